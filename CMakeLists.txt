@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  clustcmp
+  VERSION 0.1.0
+  DESCRIPTION "Compare two clusterings of the same items at any scale"
+  LANGUAGES C CXX)
+
+option(CLUSTCMP_PROGRAM "Build the program, which needs MPI and HDF5" ON)
+option(CLUSTCMP_TESTS "Build the tests and benchmarks" OFF)
+option(CLUSTCMP_PYTHON "Build the Python module" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(src/core)
+if(CLUSTCMP_PROGRAM)
+  add_subdirectory(src/mpi)
+  add_subdirectory(src/io)
+  # add_subdirectory(src/report)
+  # add_subdirectory(jobs)
+endif()
+if(CLUSTCMP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <ostream>
+
+namespace clustcmp {
+
+/// A file or directory that is written under a temporary name beside its own, and renamed when whole.
+/// Unless it is committed, what was written is removed and an earlier output stays as it was.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Where to write. The name starts with a dot and ends in ".partial".
+  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+};
+
+/// True for the temporary name of an output, which readers pass over.
+[[nodiscard]] bool is_temporary(const std::filesystem::path& path);
+
+/// Writes a whole text file through an OutputFile.
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+
+}  // namespace clustcmp

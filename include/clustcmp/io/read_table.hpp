@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clustcmp/core/label_rules.hpp"
+#include "clustcmp/core/table.hpp"
+#include "clustcmp/mpi/communicator.hpp"
+
+namespace clustcmp {
+
+/// Where the labels are and how to read them. Sources are `PATH[:NAME]`.
+struct InputOptions {
+  std::string reference;
+  std::optional<std::string> candidate;  // if absent, `reference` holds both sides
+  std::optional<std::string> counts;
+  std::optional<std::string> features;
+  std::vector<std::string> id;
+  bool by_position = false;
+  bool common_items = false;
+  std::optional<bool> header;
+  LabelRules reference_rules;
+  LabelRules candidate_rules;
+};
+
+struct TableReading {
+  std::optional<Table> table;  // on rank 0 alone, like `notes`
+  std::string reference_source;
+  std::string candidate_source;
+  std::string aligned_by;  // "position" or "id"
+  Count ignored_items = 0;
+  std::vector<std::string> notes;
+  double count_seconds = 0;
+  double reduce_seconds = 0;
+};
+
+/// Collective. Opens the sources, lines their items up, counts each rank's share and merges the counts.
+/// Bad input throws AgreedError on every rank.
+[[nodiscard]] TableReading read_table(const InputOptions& options, const Communicator& ranks,
+                                      const Execution& execution);
+
+}  // namespace clustcmp

@@ -1,0 +1,70 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "clustcmp/core/error.hpp"
+
+namespace clustcmp {
+namespace {
+
+constexpr double bar_delay_seconds = 0.5;
+constexpr double bar_seconds = 0.1;
+constexpr double line_seconds = 1;
+constexpr int bar_width = 30;
+
+}  // namespace
+
+Console::Console(Settings settings)
+    : settings_(settings),
+      draws_bar_(!settings.progress_lines && isatty(STDERR_FILENO) != 0),
+      next_update_(draws_bar_ ? bar_delay_seconds : 0) {
+  settings_.quiet |= !settings.speaks;
+}
+
+Console::~Console() { erase_bar(); }
+
+void Console::print(std::string_view text) {
+  if (!settings_.speaks) return;
+  erase_bar();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+}
+
+void Console::note(std::string_view text) {
+  if (settings_.quiet) return;
+  erase_bar();
+  fmt::print(stderr, "clustcmp: note: {}\n", text);
+}
+
+void Console::show(const Progress& progress) {
+  if (settings_.quiet || !(draws_bar_ || settings_.progress_lines)) return;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  const double now = clock_.seconds();
+  if (!lock || now < next_update_) return;
+  const double share =
+      std::min(1.0, static_cast<double>(progress.done) / std::max<double>(1, progress.total));
+  const std::string amount =
+      progress.total == 0 ? std::to_string(progress.done) : fmt::format("{:.0f}%", 100 * share);
+  if (draws_bar_) {
+    const std::string filled(progress.total == 0 ? 0 : static_cast<std::size_t>(share * bar_width), '#');
+    fmt::print(stderr, "\r\033[K[{:.<{}}] {} {}", filled, bar_width, progress.stage, amount);
+    bar_visible_ = true;
+    next_update_ = now + bar_seconds;
+  } else {
+    fmt::print(stderr, "clustcmp: {:.1f} s: {} {}\n", now, progress.stage, amount);
+    next_update_ = now + std::max(line_seconds, now / 20);  // so that a long job's log stays short
+  }
+}
+
+void Console::erase_bar() {
+  if (std::exchange(bar_visible_, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace clustcmp

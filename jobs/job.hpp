@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "clustcmp/core/execution.hpp"
+#include "clustcmp/mpi/communicator.hpp"
+#include "command_line.hpp"
+#include "console.hpp"
+
+namespace clustcmp {
+
+/// What a running job works with.
+struct JobContext {
+  const Communicator& ranks;
+  const Execution& execution;
+  Console& console;
+  const Stopwatch& since_start;
+
+  /// Collective. Runs `step` on rank 0; if it fails, all ranks fail.
+  void on_root(const std::function<void()>& step) const {
+    ranks.all_or_none([&] {
+      if (ranks.is_root()) step();
+    });
+  }
+};
+
+/// A subcommand. `run` is called on every rank. It may throw UsageError, which every rank finds alike;
+/// any other failure must go through all_or_none.
+struct Job {
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+  std::string details;          // for --help, with examples
+  std::vector<Option> options;  // besides --threads, --progress, --quiet and --help
+  void (*run)(const Arguments&, const JobContext&);
+};
+
+[[nodiscard]] Job compare_job();
+
+}  // namespace clustcmp

@@ -1,0 +1,82 @@
+#include "clustcmp/core/count_row.hpp"
+
+#include <algorithm>
+
+#include "core/narrow_kernels.hpp"
+
+namespace clustcmp {
+namespace {
+
+bool narrow_is_smaller(std::size_t small_cells, ClusterId column_count) {
+  return small_cells * listed_cell_bytes > column_count;
+}
+
+}  // namespace
+
+void CountRow::clear() { narrow_.clear(), columns_.clear(), counts_.clear(), carries_.clear(); }
+
+/// Adds a cell that lies past all listed ones, as a byte if the row is narrow and it fits.
+void CountRow::list(ClusterId column, Count count) {
+  if (!narrow_.empty()) {
+    narrow_[column] = count <= max_narrow ? static_cast<std::uint8_t>(count) : 0;
+    if (count <= max_narrow) return;
+  }
+  columns_.push_back(column);
+  counts_.push_back(count);
+}
+
+RowView<Count> CountRow::smallest_form(const RowView<Count>& row) {
+  if (row.narrow.empty() && !narrow_is_smaller(row.columns.size(), column_count_)) return row;
+  const std::size_t small_cells =
+      row.narrow.empty() ? std::ranges::count_if(row.weights, [](Count count) { return count <= max_narrow; })
+                         : count_nonzero(row.narrow);
+  const bool narrow = narrow_is_smaller(small_cells, column_count_);
+  if (narrow == !row.narrow.empty()) return row;
+  clear();
+  if (narrow) narrow_.resize(column_count_);
+  row.for_each([&](ClusterId column, Count count) { list(column, count); });
+  return view();
+}
+
+RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& right) {
+  clear();
+  if (!left.narrow.empty() && !right.narrow.empty()) {
+    narrow_.resize(column_count_);
+    add_narrow(left.narrow, right.narrow, narrow_.data(), carries_);
+  } else {
+    const NarrowSpan only = left.narrow.empty() ? right.narrow : left.narrow;
+    narrow_.assign(only.begin(), only.end());
+  }
+  const auto column_at = [](std::span<const ClusterId> columns, std::size_t place) {
+    return place < columns.size() ? columns[place] : no_cluster;
+  };
+  for (std::size_t i = 0, j = 0, k = 0;;) {
+    const ClusterId in_left = column_at(left.columns, i);
+    const ClusterId in_right = column_at(right.columns, j);
+    const ClusterId in_carries = column_at(carries_, k);
+    const ClusterId column = std::min({in_left, in_right, in_carries});
+    if (column == no_cluster) return view();
+    Count count = narrow_.empty() ? 0 : narrow_[column];
+    if (in_left == column) count += left.weights[i++];
+    if (in_right == column) count += right.weights[j++];
+    if (in_carries == column) count += max_narrow + 1, ++k;
+    list(column, count);
+  }
+}
+
+RowView<Count> CountRow::moved(const RowView<Count>& row, std::span<const ClusterId> new_columns) {
+  clear();
+  if (row.narrow.empty() || !narrow_is_smaller(row.narrow.size(), column_count_)) {
+    row.for_each([&](ClusterId column, Count count) { list(new_columns[column], count); });
+    return view();
+  }
+  narrow_.resize(column_count_);
+  std::uint8_t* const bytes = narrow_.data();
+  for (std::size_t column = 0; column < row.narrow.size(); ++column) {
+    if (new_columns[column] != no_cluster) bytes[new_columns[column]] = row.narrow[column];
+  }
+  for (std::size_t i = 0; i < row.columns.size(); ++i) list(new_columns[row.columns[i]], row.weights[i]);
+  return view();
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,111 @@
+#include "clustcmp/core/matrix_builder.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "clustcmp/core/radix_sort.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// Appends by memcpy, which vector::insert does not use with an allocator of our own.
+template <class T>
+void extend(Buffer<T>& buffer, std::span<const T> values) {
+  if (values.empty()) return;
+  buffer.resize(buffer.size() + values.size());
+  std::memcpy(buffer.data() + buffer.size() - values.size(), values.data(), values.size_bytes());
+}
+
+bool changes_nothing(const ClusterMap& map) {
+  ClusterId expected = 0;
+  return map.size == map.places.size() &&
+         std::ranges::all_of(map.places, [&](ClusterId place) { return place == expected++; });
+}
+
+/// Sums cells, given in any order, into one row.
+class RowGatherer {
+ public:
+  explicit RowGatherer(ClusterId column_count) : sums_(column_count, 0) {}
+
+  void add(ClusterId column, Count count) {
+    if (sums_[column] == 0) columns_.push_back(column);
+    sums_[column] += count;
+  }
+
+  void append_to(MatrixBuilder& builder) {
+    if (columns_.size() * 16 < sums_.size()) {
+      std::ranges::sort(columns_);
+    } else {
+      columns_.clear();
+      for (ClusterId column = 0; column < sums_.size(); ++column) {
+        if (sums_[column] != 0) columns_.push_back(column);
+      }
+    }
+    for (const ClusterId column : columns_) counts_.push_back(std::exchange(sums_[column], 0));
+    builder.append({{}, columns_, counts_});
+    columns_.clear(), counts_.clear();
+  }
+
+ private:
+  Buffer<Count> sums_;
+  std::vector<ClusterId> columns_;
+  std::vector<Count> counts_;
+};
+
+}  // namespace
+
+MatrixBuilder::MatrixBuilder(ClusterId column_count) : scratch_(column_count) {
+  arrays_.column_count = column_count;
+}
+
+void MatrixBuilder::reserve(std::size_t narrow_rows, std::size_t listed_cells) {
+  arrays_.narrow.reserve(narrow_rows * arrays_.column_count);
+  arrays_.columns.reserve(listed_cells);
+  arrays_.weights.reserve(listed_cells);
+}
+
+void MatrixBuilder::append(const RowView<Count>& row) {
+  const RowView<Count> stored = scratch_.smallest_form(row);
+  if (!stored.narrow.empty()) {
+    arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
+    arrays_.narrow_slots.push_back(static_cast<ClusterId>(arrays_.narrow.size() / arrays_.column_count));
+    extend(arrays_.narrow, stored.narrow);
+  }
+  extend(arrays_.columns, stored.columns);
+  extend(arrays_.weights, stored.weights);
+  arrays_.starts.push_back(arrays_.columns.size());
+}
+
+Matrix<Count> MatrixBuilder::finish() && {
+  if (!arrays_.narrow_slots.empty()) arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
+  return Matrix<Count>(std::move(arrays_));
+}
+
+Matrix<Count> regroup(Matrix<Count> counts, const ClusterMap& rows, const ClusterMap& columns,
+                      const Execution& execution) {
+  if (changes_nothing(rows) && changes_nothing(columns)) return counts;
+  Buffer<ClusterId> order(counts.rows());
+  std::iota(order.begin(), order.end(), 0);
+  radix_sort(
+      order, [&](ClusterId row) { return rows.places[row]; }, execution);
+
+  MatrixBuilder builder(columns.size);
+  builder.reserve(counts.arrays().narrow.size() / std::max(1U, counts.columns()),
+                  counts.arrays().columns.size());
+  RowGatherer gatherer(columns.size);
+  auto next = order.begin();
+  for (ClusterId row = 0; row < rows.size; ++row) {
+    for (; next != order.end() && rows.places[*next] == row; ++next) {
+      counts.row(*next).for_each([&](ClusterId column, Count count) {
+        if (columns.places[column] != no_cluster) gatherer.add(columns.places[column], count);
+      });
+    }
+    gatherer.append_to(builder);
+  }
+  return std::move(builder).finish();
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,85 @@
+#include "clustcmp/mpi/launch.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+#include <vector>
+
+#include "clustcmp/core/execution.hpp"
+#include "mpi/check.hpp"
+
+namespace clustcmp {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool mpi_is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
+
+}  // namespace
+
+Launch::Launch() {
+  const std::string_view open_mpi_ranks = variable("OMPI_COMM_WORLD_SIZE");
+  if (open_mpi_ranks.empty() && variable("PMIX_RANK").empty() && variable("PMI_RANK").empty()) {
+    const std::string_view tasks = variable("SLURM_STEP_NUM_TASKS");
+    if (tasks.empty() || tasks == "1") return;
+    if (variable("SLURM_PROCID") != "0") std::exit(EXIT_FAILURE);  // one message is enough
+    throw Error(
+        "srun started several tasks without MPI, so each would do the whole job: use srun --mpi=pmix");
+  }
+  // On one node all traffic goes through shared memory, so the 0.2 s search for a network is spared.
+  if (!open_mpi_ranks.empty() && open_mpi_ranks == variable("OMPI_COMM_WORLD_LOCAL_SIZE")) {
+    setenv("OMPI_MCA_pml", "ob1", 0);
+  }
+  // Parallel HDF5 and our own collectives are called by the main thread alone.
+  int provided = 0;
+  check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
+  check_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
+  ranks_ = Communicator::world();
+}
+
+Launch::~Launch() {
+  if (mpi_is_running()) MPI_Finalize();
+}
+
+unsigned share_of_cores(const Communicator& ranks) {
+  if (ranks.size() == 1) return usable_cores();
+  cpu_set_t own{};
+  sched_getaffinity(0, sizeof own, &own);
+  MPI_Comm node = MPI_COMM_NULL;
+  int neighbours = 0;
+  check_mpi(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+  check_mpi(MPI_Comm_size(node, &neighbours));
+  std::vector<cpu_set_t> all(neighbours);
+  check_mpi(MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node));
+  check_mpi(MPI_Comm_free(&node));
+  const auto sharers = std::ranges::count_if(all, [&](cpu_set_t cores) {
+    CPU_AND(&cores, &cores, &own);
+    return CPU_COUNT(&cores) > 0;
+  });
+  return std::max(1U, usable_cores() / std::max(1U, static_cast<unsigned>(sharers)));
+}
+
+void abort_all_ranks() noexcept {
+  try {
+    if (std::current_exception()) std::rethrow_exception(std::current_exception());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clustcmp: %s\n", describe_failure(error).c_str());
+  }
+  if (mpi_is_running()) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,40 @@
+#include "clustcmp/mpi/tabulate.hpp"
+
+#include "clustcmp/core/limits.hpp"
+#include "clustcmp/mpi/reduce.hpp"
+
+namespace clustcmp {
+
+Tabulation tabulate(BlockSource& share, const LabelCoder& reference, const LabelCoder& candidate,
+                    const Communicator& ranks, const Execution& execution) {
+  const Stopwatch clock;
+  KeyedCounts keyed;
+  bool reference_by_value = false;
+  bool candidate_by_value = false;
+  ranks.all_or_none([&] {
+    Counter counter(execution);
+    counter.add(share);
+    keyed = counter.freeze();
+    reference_by_value = reference.all_whole_numbers(keyed.reference);
+    candidate_by_value = candidate.all_whole_numbers(keyed.candidate);
+  });
+  reference_by_value = ranks.all_min(reference_by_value ? 1 : 0) == 1;
+  candidate_by_value = ranks.all_min(candidate_by_value ? 1 : 0) == 1;
+
+  // Summed in halves, as the ranks' totals together may pass 64 bits.
+  const WholeNumber items =
+      (WholeNumber{ranks.all_sum(keyed.items >> 32)} << 32) + ranks.all_sum(keyed.items & UINT32_MAX);
+  Tabulation result;
+  ranks.all_or_none([&] {
+    result.items = checked_items(items);
+    result.counts = label_counts(
+        std::move(keyed.counts), reference.decode(std::move(keyed.reference), reference_by_value, execution),
+        candidate.decode(std::move(keyed.candidate), candidate_by_value, execution), execution);
+  });
+  result.count_seconds = clock.seconds();
+  result.counts = reduce_counts(std::move(result.counts), ranks, execution);
+  result.reduce_seconds = clock.seconds() - result.count_seconds;
+  return result;
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# Tests spend their time in the libraries, so they are compiled for a quick build.
+add_compile_options(-O0)
+
+# Makes the program <layer>_tests from the sources in that folder. Further arguments: libraries to link.
+function(clustcmp_add_tests layer)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  add_executable(${layer}_tests ${sources})
+  target_include_directories(${layer}_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${layer}_tests PRIVATE clustcmp::${layer} ${ARGN})
+endfunction()
+
+clustcmp_add_tests(core GTest::gtest_main)
+add_test(NAME core COMMAND core_tests)
