@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clustcmp/io/label_column.hpp"
+#include "clustcmp/io/read_table.hpp"
+
+namespace clustcmp {
+
+/// Columns of one size, in which each place is the same item.
+struct LinedUp {
+  std::shared_ptr<const LabelColumn> reference;
+  std::shared_ptr<const LabelColumn> candidate;
+  /// Null if each item counts once. Its type is signed_integer and its keys are the counts; whoever reads
+  /// it refuses negative and missing ones.
+  std::shared_ptr<const LabelColumn> counts;
+  std::string reference_source;  // for the result
+  std::string candidate_source;
+  std::string aligned_by;  // "position" or "id"
+  /// Ignored items that the columns do not hold. Those that they hold are read as missing.
+  Count unmatched_items = 0;
+  std::vector<std::string> notes;
+};
+
+/// Finds and opens the sources that `options` names, and lines their items up by id or by position.
+/// It does not communicate, and gives the same on every rank. Throws Error for bad input.
+[[nodiscard]] LinedUp line_up(const InputOptions& options, const Execution& execution);
+
+}  // namespace clustcmp
