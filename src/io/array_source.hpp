@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clustcmp/io/label_column.hpp"
+#include "clustcmp/io/source.hpp"
+
+// Sources of every format but text. A column joins all the source's files; names are those of the first.
+
+namespace clustcmp {
+
+/// What NAME can be: AnnData's obs columns, loom's column attributes, or else HDF5 datasets, without
+/// the leading slash. Ids are left out. An npy file has no names.
+[[nodiscard]] std::vector<std::string> array_names(const Source& source);
+
+/// The array that `source.name` names, or the only one. Otherwise throws Error, listing the choices.
+[[nodiscard]] std::unique_ptr<LabelColumn> open_array(const Source& source);
+
+/// The name of the items' own ids, for open_array: AnnData's index or loom's CellID.
+[[nodiscard]] std::optional<std::string> array_id_name(const Source& source);
+
+/// True if open_array would find something under `name`.
+[[nodiscard]] bool has_array(const Source& source, const std::string& name);
+
+/// True if the source holds exactly `reference`, `candidate` and `count`.
+[[nodiscard]] bool is_saved_array_table(const Source& source);
+
+}  // namespace clustcmp
