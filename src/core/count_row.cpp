@@ -1,17 +1,36 @@
 #include "clustcmp/core/count_row.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "core/narrow_kernels.hpp"
 
 namespace clustcmp {
-namespace {
 
-bool narrow_is_smaller(std::size_t small_cells, ClusterId column_count) {
-  return small_cells * listed_cell_bytes > column_count;
+ColumnMove::ColumnMove(Buffer<ClusterId> places) : places_(std::move(places)) {
+  constexpr std::size_t least_mean_length = 16;
+  for (ClusterId column = 0; column < places_.size(); ++column) {
+    if (places_[column] == no_cluster) continue;
+    if (column == 0 || places_[column - 1] == no_cluster || places_[column] != places_[column - 1] + 1) {
+      stretches_.push_back({column, 0});
+    }
+    ++stretches_.back().length;
+    if (stretches_.size() > places_.size() / least_mean_length) {
+      stretches_ = {};
+      return;
+    }
+  }
 }
 
-}  // namespace
+void ColumnMove::copy(std::span<const std::uint8_t> from, std::uint8_t* to) const {
+  for (const auto [first, length] : stretches_) std::memcpy(to + places_[first], &from[first], length);
+  if (!stretches_.empty()) return;
+  const ClusterId* const places = places_.data();
+  for (std::size_t column = 0; column < from.size(); ++column) {
+    if (places[column] != no_cluster) to[places[column]] = from[column];
+  }
+}
 
 void CountRow::clear() { narrow_.clear(), columns_.clear(), counts_.clear(), carries_.clear(); }
 
@@ -64,18 +83,15 @@ RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& r
   }
 }
 
-RowView<Count> CountRow::moved(const RowView<Count>& row, std::span<const ClusterId> new_columns) {
+RowView<Count> CountRow::moved(const RowView<Count>& row, const ColumnMove& move) {
   clear();
-  if (row.narrow.empty() || !narrow_is_smaller(row.narrow.size(), column_count_)) {
-    row.for_each([&](ClusterId column, Count count) { list(new_columns[column], count); });
+  if (!narrow_is_smaller(row.narrow.size(), column_count_)) {
+    row.for_each([&](ClusterId column, Count count) { list(move[column], count); });
     return view();
   }
   narrow_.resize(column_count_);
-  std::uint8_t* const bytes = narrow_.data();
-  for (std::size_t column = 0; column < row.narrow.size(); ++column) {
-    if (new_columns[column] != no_cluster) bytes[new_columns[column]] = row.narrow[column];
-  }
-  for (std::size_t i = 0; i < row.columns.size(); ++i) list(new_columns[row.columns[i]], row.weights[i]);
+  move.copy(row.narrow, narrow_.data());
+  for (std::size_t i = 0; i < row.columns.size(); ++i) list(move[row.columns[i]], row.weights[i]);
   return view();
 }
 

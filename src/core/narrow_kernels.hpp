@@ -14,7 +14,8 @@ using NarrowSpan = std::span<const std::uint8_t>;
 
 [[nodiscard]] std::size_t count_nonzero(NarrowSpan bytes);
 
-/// Writes left + right, modulo 256, to `sum`, and appends the places that wrapped to `carries`.
+/// Writes left + right, modulo 256, to `sum` (which may be `left`), and appends the places that wrapped to
+/// `carries`.
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries);
 
 /// Adds each byte to its column's sum, and returns the sum of the bytes.

@@ -5,12 +5,37 @@
 #include <span>
 #include <vector>
 
+#include "clustcmp/core/buffer.hpp"
 #include "clustcmp/core/row_view.hpp"
 
 namespace clustcmp {
 
 /// The bytes that a listed cell takes.
 inline constexpr std::size_t listed_cell_bytes = sizeof(ClusterId) + sizeof(Count);
+
+/// True if a byte per column takes less room than listing so many cells.
+[[nodiscard]] constexpr bool narrow_is_smaller(std::size_t cells, ClusterId column_count) {
+  return cells * listed_cell_bytes > column_count;
+}
+
+/// New places for a row's columns, which keep their order. One that holds no cell may go to no_cluster.
+class ColumnMove {
+ public:
+  explicit ColumnMove(Buffer<ClusterId> places);
+
+  [[nodiscard]] ClusterId operator[](ClusterId column) const { return places_[column]; }
+  /// Copies a narrow row's bytes to their new places in `to`.
+  void copy(std::span<const std::uint8_t> from, std::uint8_t* to) const;
+
+ private:
+  struct Stretch {
+    ClusterId first = 0;
+    ClusterId length = 0;
+  };
+
+  Buffer<ClusterId> places_;
+  std::vector<Stretch> stretches_;  // columns that stay neighbours; empty if there are too many to pay
+};
 
 /// Scratch space for making one row of counts from others. Each result is valid until the next call,
 /// and no argument may be an earlier result of the same object.
@@ -24,9 +49,8 @@ class CountRow {
   /// The cell by cell sum of two rows.
   [[nodiscard]] RowView<Count> sum(const RowView<Count>& left, const RowView<Count>& right);
 
-  /// The row with each column j moved to `new_columns[j]`, which must ascend with j. A column that
-  /// holds no cell may have no_cluster there.
-  [[nodiscard]] RowView<Count> moved(const RowView<Count>& row, std::span<const ClusterId> new_columns);
+  /// The row with its columns in their new places.
+  [[nodiscard]] RowView<Count> moved(const RowView<Count>& row, const ColumnMove& move);
 
  private:
   void clear();

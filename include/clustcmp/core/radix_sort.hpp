@@ -116,6 +116,11 @@ void sort_parallel(T* values, T* spare, T* result, std::size_t count, KeyOf key_
 
 }  // namespace radix
 
+/// The sort key of a signed number.
+inline constexpr auto ascending_order = [](std::int64_t value) {
+  return static_cast<std::uint64_t>(value) ^ (std::uint64_t{1} << 63);
+};
+
 /// Sorts plain values by the unsigned 64-bit `key_of(value)`, keeping equal ones in order. `spare` is
 /// scratch space of the same size.
 template <class T, class KeyOf>

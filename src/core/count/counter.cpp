@@ -1,0 +1,168 @@
+#include "clustcmp/core/count/counter.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "clustcmp/core/limits.hpp"
+#include "core/count/freeze.hpp"
+#include "core/count/grid_plan.hpp"
+#include "core/count/tally.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// How many entries a thread counts between looks at the plan.
+constexpr std::size_t slice_entries = 1 << 13;
+/// Less work than this does not pay for starting a thread.
+constexpr std::uint64_t entries_per_thread = 1 << 17;
+
+Execution threads_for(std::uint64_t entries, const Execution& execution) {
+  return execution.with_threads(
+      std::min<std::uint64_t>(execution.threads(), entries / entries_per_thread + 1));
+}
+
+}  // namespace
+
+/// A cell's count is the sum of its byte in the grid and its entry in the store. When many entries have
+/// missed the grid, one thread halts the others and, if that pays, moves everything to a wider grid.
+class Counter::State {
+ public:
+  explicit State(Execution execution)
+      : execution_(std::move(execution)), store_(execution_.threads()), workers_(execution_.threads()) {}
+
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+
+  void add(const Block& block, unsigned worker) {
+    if (size(block.reference) == 0) return;
+    admit(block);
+    for (std::size_t first = 0; first < size(block.reference); first += slice_entries) {
+      if (planning_) const std::scoped_lock wait(plan_mutex_);
+      const std::size_t missed = count(part_of(block, first, slice_entries), workers_[worker]);
+      if (missed > 0 && (missed_ += missed) >= next_plan_) plan();
+    }
+  }
+
+  KeyedCounts freeze() {
+    const Execution threads = threads_for(entries_, execution_);
+    flush(threads);
+    KeyedCounts counts =
+        combine(sort_into_rows(store_.take(threads_for(store_.size(), threads)), threads), grid_.get());
+    counts.items = items_;
+    return counts;
+  }
+
+ private:
+  struct alignas(64) Worker {
+    std::mutex counting;
+    std::unique_ptr<Tally> tally;
+  };
+
+  /// Checks the total before a block is counted, so that no cell can overflow.
+  void admit(const Block& block) {
+    const std::size_t entries = size(block.reference);
+    const WholeNumber items = block.counts.empty()
+                                  ? entries
+                                  : std::accumulate(block.counts.begin(), block.counts.end(), WholeNumber{0});
+    const std::scoped_lock lock(plan_mutex_);
+    items_ = checked_items(items_ + items);
+    if (entries_ == 0) grid_ = first_grid(part_of(block, 0, 8 * slice_entries));
+    entries_ += entries;
+  }
+
+  std::size_t count(const Block& block, Worker& worker) {
+    const std::scoped_lock lock(worker.counting);
+    return tally_of(worker).add(block, grid_.get());
+  }
+
+  Tally& tally_of(Worker& worker) {
+    if (!worker.tally) worker.tally = std::make_unique<Tally>(store_, execution_.threads());
+    return *worker.tally;
+  }
+
+  void flush(const Execution& threads) {
+    threads.for_each(workers_.size(), [&](std::size_t worker, unsigned /*runner*/) {
+      if (workers_[worker].tally) workers_[worker].tally->flush();
+    });
+  }
+
+  void plan() {
+    const std::scoped_lock lock(plan_mutex_);
+    if (missed_ < next_plan_) return;
+    planning_ = true;
+    std::vector<std::unique_lock<std::mutex>> halted;
+    halted.reserve(workers_.size());
+    for (Worker& worker : workers_) halted.emplace_back(worker.counting);
+
+    const Execution threads = threads_for(missed_, execution_);
+    flush(threads);
+    std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), entries_, threads);
+    const bool widened = wider != nullptr;
+    if (widened) move_to(std::move(wider), threads);
+
+    // The next look comes when the misses since this one have cost about as much as it did.
+    const std::uint64_t cost =
+        store_.size() + (grid_ ? grid_->size() / 64 + grid_->rows().size() + grid_->columns().size() : 0);
+    next_plan_ =
+        missed_ + std::max<std::uint64_t>(slice_entries, widened ? cost : std::max(cost, missed_.load()) / 2);
+    planning_ = false;
+  }
+
+  void move_to(std::unique_ptr<Grid> wider, const Execution& threads) {
+    if (grid_) wider->copy_from(*grid_);
+    grid_ = std::move(wider);
+    const Buffer<KeyedCell> cells = store_.take(threads);
+    threads.for_each(cells.size() / slice_entries + 1, [&](std::size_t task, unsigned worker) {
+      const auto rest = std::span(cells).subspan(task * slice_entries);
+      tally_of(workers_[worker]).add(rest.first(std::min(slice_entries, rest.size())), *grid_);
+    });
+  }
+
+  Execution execution_;
+  CellStore store_;
+  std::unique_ptr<Grid> grid_;
+  std::vector<Worker> workers_;
+
+  std::mutex plan_mutex_;  // guards the next two
+  Count items_ = 0;
+  std::uint64_t entries_ = 0;
+  std::atomic<bool> planning_ = false;
+  std::atomic<std::uint64_t> missed_ = 0;
+  std::atomic<std::uint64_t> next_plan_ = slice_entries;
+};
+
+Counter::Counter(Execution execution) : state_(std::make_unique<State>(std::move(execution))) {}
+Counter::Counter(Counter&&) noexcept = default;
+Counter& Counter::operator=(Counter&&) noexcept = default;
+Counter::~Counter() = default;
+
+void Counter::add(BlockSource& source) {
+  struct Stopped {};
+  const std::optional<std::uint64_t> length = source.length();
+  const Execution threads = threads_for(length.value_or(UINT64_MAX), state_->execution());
+  std::atomic<std::uint64_t> done = 0;
+  std::atomic<bool> failed = false;
+  threads.for_each(threads.threads(), [&](std::size_t worker, unsigned /*runner*/) {
+    try {
+      source.drain([&](const Block& block) {
+        if (failed) throw Stopped();
+        state_->add(block, worker);
+        threads.report({"counting", done += size(block.reference), length.value_or(0)});
+      });
+    } catch (const Stopped&) {
+      // Another thread holds the failure to report.
+    } catch (...) {
+      failed = true;
+      throw;
+    }
+  });
+}
+
+void Counter::add(const Block& block) { state_->add(block, 0); }
+
+KeyedCounts Counter::freeze() {
+  const std::unique_ptr<State> full = std::exchange(state_, std::make_unique<State>(state_->execution()));
+  return full->freeze();
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/count/grid.hpp"
+
+namespace clustcmp {
+
+/// One thread's way into a Grid. A small grid it counts in a copy of its own. A large one is shared:
+/// the writer gathers items by stripe, and counts a stripe's batch while that stripe is in its cache.
+/// Either way all threads' writers together stay within one memory budget.
+class GridWriter {
+ public:
+  GridWriter(Grid& grid, CellWriter& carries, unsigned threads);
+
+  /// Counts one item in each cell.
+  void add(std::span<const GridCell> cells);
+  void add(std::span<const GridCell> cells, std::span<const Count> counts);
+  /// Moves all that it holds to the grid.
+  void flush();
+
+ private:
+  void add_to_copy(std::span<const GridCell> cells);
+  void add_to_batches(std::span<const GridCell> cells);
+  void count_batch(std::size_t stripe);
+  void add_count(std::uint8_t& byte, GridCell cell, Count count);
+  [[gnu::noinline]] void carry(GridCell cell, Count count = max_narrow + 1);
+
+  Grid& grid_;
+  CellWriter& carries_;
+
+  Buffer<std::uint8_t> copy_;
+  std::size_t lane_stride_ = 0;  // a tiny grid is copied several times; 0 if once
+
+  Buffer<std::uint16_t> batches_;  // places within stripes, batch_room_ for each stripe
+  std::vector<std::uint32_t> batch_starts_;
+  std::vector<std::uint32_t> batch_ends_;
+  std::uint32_t batch_room_ = 0;
+};
+
+}  // namespace clustcmp

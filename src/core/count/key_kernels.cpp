@@ -1,0 +1,74 @@
+#include "core/count/key_kernels.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <type_traits>
+
+#include "core/vector_target.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/count/key_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// These loops are plain enough for the compiler to vectorise for each target.
+HWY_BEFORE_NAMESPACE();
+namespace clustcmp::HWY_NAMESPACE {
+
+template <class Stored>
+KeyRange range_of(std::span<const Stored> keys) {
+  Stored low = keys[0];
+  Stored high = keys[0];
+  for (const Stored key : keys) low = key < low ? key : low, high = key > high ? key : high;
+  return {low, high};
+}
+
+template <class Stored>
+bool locate_in_range(std::span<const Stored> keys, KeyRange range, ClusterId* __restrict places) {
+  // Distances wrap in the keys' own width, so only the part of the range that they can reach is used.
+  using Word = std::make_unsigned_t<Stored>;
+  const Key first = std::max<Key>(range.low, std::numeric_limits<Stored>::min());
+  const Key last = std::min<Key>(range.high, std::numeric_limits<Stored>::max());
+  if (first > last) return std::fill_n(places, keys.size(), no_cluster), false;
+  const Word longest = static_cast<Word>(last) - static_cast<Word>(first);
+  const auto skipped = static_cast<ClusterId>(first - range.low);
+  ClusterId seen = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const Word distance = static_cast<Word>(keys[i]) - static_cast<Word>(first);
+    places[i] = distance <= longest ? static_cast<ClusterId>(distance) + skipped : no_cluster;
+    seen |= places[i];
+  }
+  return seen != no_cluster;
+}
+
+void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
+                  std::uint32_t* __restrict cells) {
+  for (std::size_t i = 0; i < count; ++i) cells[i] = rows[i] * width + columns[i];
+}
+
+}  // namespace clustcmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace clustcmp {
+
+KeyRange range_of(const Keys& keys) {
+  return std::visit(
+      []<class Stored>(std::span<const Stored> span) { return CLUSTCMP_BEST(range_of<Stored>)(span); }, keys);
+}
+
+bool locate_in_range(const Keys& keys, KeyRange range, ClusterId* places) {
+  return std::visit(
+      [&]<class Stored>(std::span<const Stored> span) {
+        return CLUSTCMP_BEST(locate_in_range<Stored>)(span, range, places);
+      },
+      keys);
+}
+
+void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
+                  std::uint32_t* cells) {
+  CLUSTCMP_BEST(number_cells)(rows, columns, count, width, cells);
+}
+
+}  // namespace clustcmp
+#endif

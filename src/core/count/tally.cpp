@@ -1,0 +1,129 @@
+#include "core/count/tally.hpp"
+
+#include <algorithm>
+
+namespace clustcmp {
+namespace {
+
+template <class Work>
+auto with_keys(const Block& block, Work work) {
+  return std::visit(work, block.reference, block.candidate);
+}
+
+Count count_at(const Block& block, std::size_t entry) {
+  return block.counts.empty() ? 1 : block.counts[entry];
+}
+
+/// True if, by a sample, nearly all items repeat the one before, as in images and sorted files.
+bool has_long_runs(const Block& block) {
+  return block.counts.empty() && with_keys(block, [](auto reference, auto candidate) {
+           constexpr std::size_t sample_step = 37;
+           constexpr int most_changes = 4;
+           int changes = 0;
+           for (std::size_t i = 1; i < reference.size() && changes <= most_changes; i += sample_step) {
+             changes += reference[i] != reference[i - 1] || candidate[i] != candidate[i - 1];
+           }
+           return changes <= most_changes;
+         });
+}
+
+}  // namespace
+
+Block part_of(const Block& block, std::size_t first, std::size_t count) {
+  count = std::min(count, size(block.reference) - first);
+  const auto part = [&](auto keys) { return Keys(keys.subspan(first, count)); };
+  return {std::visit(part, block.reference), std::visit(part, block.candidate),
+          block.counts.empty() ? block.counts : block.counts.subspan(first, count)};
+}
+
+std::size_t Tally::add(const Block& block, Grid* grid) {
+  if (grid != nullptr && !dense_) dense_.emplace(*grid, hashed_, threads_);
+  std::size_t missed = 0;
+  for (std::size_t first = 0; first < size(block.reference); first += step) {
+    Block part = part_of(block, first, step);
+    if (has_long_runs(part)) part = join_runs(part);
+    missed += grid != nullptr ? add_to_grid(part, *grid) : add_to_store(part);
+  }
+  return missed;
+}
+
+void Tally::add(std::span<const KeyedCell> cells, Grid& grid) {
+  for (std::size_t first = 0; first < cells.size(); first += step) {
+    const auto part = cells.subspan(first, std::min(step, cells.size() - first));
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      run_references_[i] = part[i].reference, run_candidates_[i] = part[i].candidate,
+      run_lengths_[i] = part[i].count;
+    }
+    add(runs(part.size()), &grid);
+  }
+}
+
+void Tally::flush() {
+  if (dense_) dense_->flush();
+  dense_.reset();
+  hashed_.flush();
+}
+
+Block Tally::join_runs(const Block& block) {
+  std::size_t count = 0;
+  with_keys(block, [&](auto reference, auto candidate) {
+    for (std::size_t begin = 0, end = 0; begin < reference.size(); begin = end, ++count) {
+      const Key row = run_references_[count] = reference[begin];
+      const Key column = run_candidates_[count] = candidate[begin];
+      while (++end < reference.size() && reference[end] == row && candidate[end] == column) {
+      }
+      run_lengths_[count] = end - begin;
+    }
+  });
+  return runs(count);
+}
+
+Block Tally::runs(std::size_t count) const {
+  return {std::span(run_references_).first(count), std::span(run_candidates_).first(count),
+          std::span(run_lengths_).first(count)};
+}
+
+std::size_t Tally::add_to_grid(const Block& block, const Grid& grid) {
+  const std::size_t entries = size(block.reference);
+  const bool all_rows = grid.rows().locate(block.reference, rows_.data());
+  const bool all_columns = grid.columns().locate(block.candidate, columns_.data());
+  number_cells(rows_.data(), columns_.data(), entries, grid.columns().size(), cells_.data());
+
+  std::size_t placed = entries;
+  std::size_t missed = 0;
+  const Count* counts = block.counts.data();
+  if (!all_rows || !all_columns) {
+    placed = 0;
+    with_keys(block, [&](auto reference, auto candidate) {
+      for (std::size_t i = 0; i < entries; ++i) {
+        const bool has_place = (rows_[i] | columns_[i]) != no_cluster;
+        const Count count = count_at(block, i);
+        cells_[placed] = cells_[i], counts_[placed] = count;
+        keyed_[missed] = {reference[i], candidate[i], count};
+        placed += has_place, missed += !has_place && count > 0;
+      }
+    });
+    hashed_.add({keyed_.data(), missed});
+    counts = counts_.data();
+  }
+  if (block.counts.empty()) {
+    dense_->add({cells_.data(), placed});
+  } else {
+    dense_->add({cells_.data(), placed}, {counts, placed});
+  }
+  return missed;
+}
+
+std::size_t Tally::add_to_store(const Block& block) {
+  std::size_t cells = 0;
+  with_keys(block, [&](auto reference, auto candidate) {
+    for (std::size_t i = 0; i < reference.size(); ++i) {
+      keyed_[cells] = {reference[i], candidate[i], count_at(block, i)};
+      cells += keyed_[cells].count > 0;
+    }
+  });
+  hashed_.add({keyed_.data(), cells});
+  return cells;
+}
+
+}  // namespace clustcmp
