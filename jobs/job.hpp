@@ -18,11 +18,7 @@ struct JobContext {
   const Stopwatch& since_start;
 
   /// Collective. Runs `step` on rank 0; if it fails, all ranks fail.
-  void on_root(const std::function<void()>& step) const {
-    ranks.all_or_none([&] {
-      if (ranks.is_root()) step();
-    });
-  }
+  void on_root(const std::function<void()>& step) const { ranks.on_root(step); }
 };
 
 /// A subcommand. `run` is called on every rank. It may throw UsageError, which every rank finds alike;
@@ -37,5 +33,6 @@ struct Job {
 };
 
 [[nodiscard]] Job compare_job();
+[[nodiscard]] Job generate_job();
 
 }  // namespace clustcmp

@@ -16,6 +16,7 @@ constexpr unsigned max_threads = 4096;
 std::vector<Job> all_jobs() {
   return {
       compare_job(),
+      generate_job(),
   };
 }
 

@@ -53,6 +53,10 @@ class Communicator {
   /// Runs `step`, which must not communicate. If it throws on any rank, every rank throws AgreedError
   /// with the message of the lowest failing rank.
   void all_or_none(const std::function<void()>& step) const;
+  /// Runs `step` on rank 0; if it fails, all ranks fail.
+  void on_root(const std::function<void()>& step) const {
+    all_or_none(is_root() ? step : [] {});
+  }
 
  private:
   int rank_ = 0;
