@@ -13,3 +13,14 @@ endfunction()
 
 clustcmp_add_tests(core GTest::gtest_main)
 add_test(NAME core COMMAND core_tests)
+
+if(NOT CLUSTCMP_PROGRAM)
+  return()
+endif()
+
+clustcmp_add_tests(mpi GTest::gtest)
+set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
+foreach(ranks 1 2 3 5)
+  add_test(NAME mpi.np${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
+  set_tests_properties(mpi.np${ranks} PROPERTIES TIMEOUT 120 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
+endforeach()
