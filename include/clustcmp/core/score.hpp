@@ -46,6 +46,11 @@ struct Scores {
   std::vector<NamedPairing> pairings;  // in the order asked for
   std::vector<IndexValue> indices;
   double index_seconds = 0;
+
+  /// The pairing of that name, or null if it was not asked for.
+  [[nodiscard]] const NamedPairing* pairing(std::string_view name) const;
+  /// A pairing's weight over the optimal one's, if that was asked for.
+  [[nodiscard]] std::optional<double> of_optimal(const Pairing<Count>& other) const;
 };
 
 /// Computes what `request` asks for, and nothing else.

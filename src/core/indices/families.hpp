@@ -1,0 +1,24 @@
+#pragma once
+
+#include "clustcmp/core/indices/registry.hpp"
+
+// Each family's file holds its formulas and its rows of the registry.
+namespace clustcmp {
+
+[[nodiscard]] std::span<const IndexSpec> chi_indices();
+[[nodiscard]] std::span<const IndexSpec> pair_counting_indices();
+[[nodiscard]] std::span<const IndexSpec> information_indices();
+[[nodiscard]] std::span<const IndexSpec> set_matching_indices();
+
+inline constexpr IndexRange similarity{"0 to 1", 1};
+inline constexpr IndexRange adjusted_similarity{"up to 1, 0 by chance", 1};
+inline constexpr IndexRange distance{"0 to 1, lower is better", 0};
+inline constexpr IndexRange unbounded_distance{"0 or more, lower is better", 0};
+inline constexpr IndexRange statistic{"0 or more", std::nullopt};
+
+/// An index's value: nothing where it is undefined.
+using Value = std::optional<double>;
+
+[[nodiscard]] inline Value ratio(double top, double bottom) { return bottom == 0 ? Value() : top / bottom; }
+
+}  // namespace clustcmp

@@ -1,0 +1,41 @@
+#include "clustcmp/core/indices/registry.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "clustcmp/core/error.hpp"
+#include "core/indices/families.hpp"
+
+namespace clustcmp {
+
+std::optional<double> IndexSpec::operator()(Comparison& comparison) const {
+  if (range.best && comparison.identical()) return range.best;
+  const Value value = formula(comparison);
+  if (!value || !range.best) return value;
+  // Rounding must not carry a value past the best one.
+  return *range.best == 0 ? std::max(*range.best, *value) : std::min(*range.best, *value);
+}
+
+std::span<const IndexSpec> index_registry() {
+  static const std::vector<IndexSpec> registry = [] {
+    std::vector<IndexSpec> all;
+    for (const auto family :
+         {chi_indices(), pair_counting_indices(), information_indices(), set_matching_indices()}) {
+      all.insert(all.end(), family.begin(), family.end());
+    }
+    return all;
+  }();
+  return registry;
+}
+
+const IndexSpec& find_index(std::string_view name) {
+  const auto registry = index_registry();
+  const auto found = std::ranges::find(registry, name, &IndexSpec::name);
+  if (found != registry.end()) return *found;
+  std::string message = "there is no index '" + std::string(name) + "'; choose from all, none";
+  for (const IndexSpec& index : registry) message.append(", ").append(index.name);
+  throw UsageError(message);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "clustcmp/core/indices/comparison.hpp"
+
+// Arithmetic that keeps its precision at any size, and gives the same bits on any number of threads.
+namespace clustcmp {
+
+/// A sum that carries its rounding errors along (Knuth's TwoSum), so they do not grow with its length.
+class PreciseSum {
+ public:
+  PreciseSum& operator+=(double term) {
+    const double sum = sum_ + term;
+    const double taken = sum - sum_;
+    lost_ += (sum_ - (sum - taken)) + (term - taken);
+    sum_ = sum;
+    return *this;
+  }
+  PreciseSum& operator+=(const PreciseSum& other) { return *this += other.value(); }
+  [[nodiscard]] double value() const { return sum_ + lost_; }
+
+ private:
+  double sum_ = 0;
+  double lost_ = 0;
+};
+
+template <class Whole>
+[[nodiscard]] constexpr double real(Whole number) {
+  return static_cast<double>(number);
+}
+
+[[nodiscard]] constexpr PairCount pairs_among(Count items) { return PairCount{items} * (items - 1) / 2; }
+
+/// ln(whole / part), to full precision even where the part is nearly the whole.
+[[nodiscard]] inline double surprise(Count part, Count whole) {
+  if (part == whole) return 0;
+  return part > whole / 2 ? std::log1p(real(whole - part) / real(part)) : std::log(real(whole) / real(part));
+}
+
+/// Adds up `sum_range(begin, end)` over the ranges of `grain` that cover [0, count), in their order.
+template <class SumRange>
+[[nodiscard]] auto sum_ranges(std::size_t count, std::size_t grain, const Execution& execution,
+                              SumRange sum_range) {
+  using Sum = decltype(sum_range(0, 0));
+  if (count <= grain) return sum_range(0, count);
+  std::vector<Sum> parts((count + grain - 1) / grain);
+  execution.for_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    parts[begin / grain] = sum_range(begin, end);
+  });
+  for (std::size_t part = 1; part < parts.size(); ++part) parts.front() += parts[part];
+  return std::move(parts.front());
+}
+
+/// Runs `add(sum, row, column, count)` on every non-empty cell.
+template <class Sum, class Add>
+[[nodiscard]] Sum sum_cells(const Table& table, const Execution& execution, Add add) {
+  constexpr std::size_t task_cells = 1 << 16;
+  const std::size_t grain = table.rows() / (table.cells() / task_cells + 1) + 1;
+  return sum_ranges(table.rows(), grain, execution, [&](ClusterId begin, ClusterId end) {
+    Sum sum;
+    for (ClusterId row = begin; row < end; ++row) {
+      table.row(row).for_each([&](ClusterId column, Count count) { add(sum, row, column, count); });
+    }
+    return sum;
+  });
+}
+
+}  // namespace clustcmp

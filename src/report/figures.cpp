@@ -1,0 +1,28 @@
+#include "report/figures.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace clustcmp {
+
+std::string with_commas(Count count) { return fmt::to_string(fmt::group_digits(count)); }
+
+std::string counted(Count count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string index_figure(std::optional<double> value) {
+  if (!value) return "undefined";
+  const double size = std::abs(*value);
+  return size != 0 && (size < 1e-4 || size >= 1e6) ? fmt::format("{:.3e}", *value)
+                                                   : fmt::format("{:.6f}", *value);
+}
+
+std::string percent(double share) {
+  if (share > 0 && share < 0.0001) return "<0.01%";
+  if (share < 1 && share > 0.9999) return ">99.99%";
+  return fmt::format("{:.2f}%", 100 * share);
+}
+
+}  // namespace clustcmp

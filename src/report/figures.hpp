@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "clustcmp/core/types.hpp"
+
+// Numbers as people read them.
+namespace clustcmp {
+
+/// 1,234,567
+[[nodiscard]] std::string with_commas(Count count);
+
+/// "1 cluster", "1,200 clusters"
+[[nodiscard]] std::string counted(Count count, std::string_view noun);
+
+/// Six decimals, or an exponent for a very small or very large value; "undefined" for none.
+[[nodiscard]] std::string index_figure(std::optional<double> value);
+
+/// A share from 0 to 1, with two decimals. Only all or nothing is shown as 100% or 0%.
+[[nodiscard]] std::string percent(double share);
+
+}  // namespace clustcmp
