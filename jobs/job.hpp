@@ -16,9 +16,6 @@ struct JobContext {
   const Execution& execution;
   Console& console;
   const Stopwatch& since_start;
-
-  /// Collective. Runs `step` on rank 0; if it fails, all ranks fail.
-  void on_root(const std::function<void()>& step) const { ranks.on_root(step); }
 };
 
 /// A subcommand. `run` is called on every rank. It may throw UsageError, which every rank finds alike;

@@ -5,6 +5,7 @@
 
 #include "clustcmp/mpi/launch.hpp"
 #include "job.hpp"
+#include "stop_signals.hpp"
 
 namespace clustcmp {
 namespace {
@@ -69,7 +70,9 @@ void run(const std::vector<std::string>& words, const Communicator& ranks, const
 
 int run_and_report(const std::vector<std::string>& words) {
   const Stopwatch since_start;
+  StopSignals stop_signals;
   const Launch launch;
+  stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
     if (launch.ranks().is_root()) fmt::print(stderr, "clustcmp: {}\n", message);
     return code;

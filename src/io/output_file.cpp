@@ -5,29 +5,82 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <random>
-#include <utility>
+#include <set>
 
 #include "clustcmp/core/error.hpp"
 
 namespace clustcmp {
+namespace {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
-  temporary_ = path_.parent_path() /
-               fmt::format(".{}.{:08x}.partial", path_.filename().string(), std::random_device()());
+std::mutex unfinished_mutex;
+std::set<fs::path> unfinished;
+
+[[noreturn]] void fail(const fs::path& path, std::string_view reason) {
+  throw Error(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+fs::path temporary_beside(const fs::path& path) {
+  constexpr std::size_t longest_stem = 200;  // leaves room within a file name's 255 bytes
+  return path.parent_path() / fmt::format(".{}.{:08x}.partial",
+                                          path.filename().string().substr(0, longest_stem),
+                                          std::random_device()());
+}
+
+void discard(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+/// rename() does not replace a directory that holds files, so that one steps aside first.
+void replace_directory(const fs::path& path, const fs::path& with) {
+  const fs::path earlier = temporary_beside(path);
+  fs::rename(path, earlier);
+  try {
+    fs::rename(with, path);
+  } catch (const fs::filesystem_error&) {
+    fs::rename(earlier, path);
+    throw;
+  }
+  discard(earlier);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) {
+  try {
+    if (fs::is_other(path)) fail(path, "it is a device or a pipe, not a file");
+    path_ = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
+  } catch (const fs::filesystem_error& error) {
+    fail(path, error.code().message());
+  }
+  temporary_ = temporary_beside(path_);
+  const std::scoped_lock lock(unfinished_mutex);
+  unfinished.insert(temporary_);
 }
 
 OutputFile::~OutputFile() {
-  std::error_code ignored;
-  fs::remove_all(temporary_, ignored);
+  discard(temporary_);
+  const std::scoped_lock lock(unfinished_mutex);
+  unfinished.erase(temporary_);
 }
 
 void OutputFile::commit() {
-  std::error_code failure;
-  fs::rename(temporary_, path_, failure);
-  if (failure) throw Error(fmt::format("cannot write {}: {}", path_.string(), failure.message()));
+  const std::scoped_lock lock(unfinished_mutex);
+  try {
+    if (fs::is_directory(temporary_) && fs::is_directory(path_)) return replace_directory(path_, temporary_);
+    fs::rename(temporary_, path_);
+  } catch (const fs::filesystem_error& error) {
+    fail(path_, error.code().message());
+  }
+}
+
+void abandon_outputs() {
+  unfinished_mutex.lock();
+  for (const fs::path& temporary : unfinished) discard(temporary);
 }
 
 bool is_temporary(const fs::path& path) { return path.extension() == ".partial"; }
@@ -37,7 +90,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   std::ofstream stream(output.temporary(), std::ios::binary);
   if (stream) write(stream);
   if (stream) stream.close();
-  if (!stream) throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+  if (!stream) fail(path, std::strerror(errno));
   output.commit();
 }
 

@@ -10,19 +10,24 @@ namespace clustcmp {
 /// Unless it is committed, what was written is removed and an earlier output stays as it was.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// Follows a link. Throws Error if the path is a device or a pipe, which a rename would destroy.
+  explicit OutputFile(const std::filesystem::path& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   /// Where to write. The name starts with a dot and ends in ".partial".
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+  /// A directory replaces a directory, with all that is in it.
   void commit();
 
  private:
   std::filesystem::path path_;
   std::filesystem::path temporary_;
 };
+
+/// For a process about to end: removes all unfinished outputs, and lets none start or finish after it.
+void abandon_outputs();
 
 /// True for the temporary name of an output, which readers pass over.
 [[nodiscard]] bool is_temporary(const std::filesystem::path& path);

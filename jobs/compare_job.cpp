@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "clustcmp/core/memory.hpp"
+#include "clustcmp/report/json.hpp"
+#include "clustcmp/report/text.hpp"
+#include "input_options.hpp"
+#include "job.hpp"
+
+namespace clustcmp {
+namespace {
+
+InputOptions sources_and_options(const Arguments& arguments) {
+  const std::vector<std::string>& sources = arguments.operands();
+  if (sources.empty() || sources.size() > 2) {
+    throw UsageError("compare takes two sources, or one that holds both sides (put quotes around a glob)");
+  }
+  InputOptions options = input_options(arguments);
+  options.reference = sources[0];
+  if (sources.size() == 2) options.candidate = sources[1];
+  return options;
+}
+
+void compare(const Arguments& arguments, const JobContext& context) {
+  const InputOptions options = sources_and_options(arguments);
+  const ScoreRequest request = make_request(arguments.list("pairing"), arguments.list("index"));
+
+  const TableReading reading = read_table(options, context.ranks, context.execution);
+  const std::uint64_t peak_of_ranks = context.ranks.all_max(peak_memory_bytes());
+  context.ranks.on_root([&] {
+    for (const std::string& note : reading.notes) context.console.note(note);
+    Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
+                  reading.ignored_items, score(*reading.table, request, context.execution)};
+    result.run = {
+        context.ranks.size(),  context.execution.threads(), std::max(peak_of_ranks, peak_memory_bytes()),
+        reading.count_seconds, reading.reduce_seconds,      context.since_start.seconds()};
+    context.console.print(arguments.has("json") ? to_json(result) : to_text(result));
+  });
+}
+
+}  // namespace
+
+Job compare_job() {
+  return {"compare",
+          "REFERENCE [CANDIDATE]",
+          "Pairs the clusters of two clusterings and scores how far they agree.",
+          "A source is PATH[:NAME]: an HDF5 dataset, an AnnData obs column, a .npy file or a column of a\n"
+          "text table. PATH can be a directory or a quoted glob. One PATH alone holds 'reference' and\n"
+          "'candidate'.\n\n"
+          "Examples:\n"
+          "  mpirun -n 64 clustcmp compare data.h5 --json\n"
+          "  clustcmp compare truth.h5:/stack 'run/part-*.h5:/labels' --ignore-reference 0\n"
+          "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --pairs pairs.csv --report report.html\n"
+          "  clustcmp compare truth.csv:class found.csv:cluster --pairing none --index ami,adjusted_rand\n",
+          with_input_options({
+              {"json", "", "print the full result as JSON"},
+              {"pairing", "LIST", "of smbp, mmm and optimal (default: all three), or none"},
+              {"index", "LIST",
+               "index names, all, or none (default: all but the two that need a pairing of their own)"},
+          }),
+          compare};
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,34 @@
+#include "stop_signals.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "clustcmp/io/output_file.hpp"
+
+namespace clustcmp {
+
+StopSignals::StopSignals() {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file sizes then fails the write, as a full disk does
+  sigemptyset(&signals_);
+  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
+    struct sigaction inherited {};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals_, signal);  // nohup stays in force
+  }
+  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+}
+
+void StopSignals::watch(bool speaks) {
+  std::thread([signals = signals_, speaks] {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    if (speaks)
+      std::fprintf(stderr, "clustcmp: stopped by SIG%s before the job was done\n", sigabbrev_np(signal));
+    abandon_outputs();
+    std::_Exit(128 + signal);
+  }).detach();
+}
+
+}  // namespace clustcmp
