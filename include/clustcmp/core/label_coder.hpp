@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "clustcmp/core/count/counter.hpp"
@@ -14,7 +15,12 @@ enum class LabelType {
   signed_integer,    // the key is the label; for every number type but uint64
   unsigned_integer,  // the key is the label less 2^63, which keeps the order
   text,              // the key comes from LabelCoder::encode
+  exact_text,        // the same, but a label is never trimmed, read by value or taken to be missing
 };
+
+[[nodiscard]] constexpr bool is_text(LabelType type) {
+  return type == LabelType::text || type == LabelType::exact_text;
+}
 
 inline constexpr WholeNumber unsigned_key_offset = WholeNumber{1} << 63;
 
@@ -38,8 +44,12 @@ class LabelCoder {
 
   [[nodiscard]] LabelType type() const { return type_; }
 
-  /// Writes the key of each text to `keys`. Threads may call this at the same time.
+  /// Writes the key of each text, trimmed of spaces, to `keys`. A plain_number is its own key, and other
+  /// texts count down from -1. An empty one decodes as missing. Threads may call this at the same time.
   void encode(std::span<const std::string_view> texts, std::span<Key> keys);
+
+  /// Appends the label that `key` stands for to `text`. No thread may be encoding.
+  void spell(Key key, std::string& text) const;
 
   /// True if each key stands for a whole number (3, 3.0, 3e0) or a word for a missing one (NA).
   [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys) const;
@@ -50,6 +60,10 @@ class LabelCoder {
 
  private:
   class Dictionary;
+
+  [[nodiscard]] DecodedKeys decode_by_value(std::span<const Key> keys) const;
+  [[nodiscard]] DecodedKeys decode_as_bytes(std::span<const Key> keys, const Execution& execution) const;
+
   LabelType type_;
   std::unique_ptr<Dictionary> dictionary_;
 };
