@@ -25,15 +25,18 @@ std::size_t home_slot(const KeyedCell& cell, std::size_t slot_count) {
   return static_cast<std::size_t>(__uint128_t{hash_of(cell)} * slot_count >> 64);
 }
 
-/// Returns true if the cell is new.
-bool add_from(std::size_t slot, const KeyedCell& cell, std::span<KeyedCell> slots) {
-  for (;; slot = slot + 1 == slots.size() ? 0 : slot + 1) {
-    KeyedCell& held = slots[slot];
-    if (held.count == 0) return held = cell, true;
-    if (((held.reference ^ cell.reference) | (held.candidate ^ cell.candidate)) == 0) {
-      return held.count += cell.count, false;
-    }
-  }
+bool same_keys(const KeyedCell& left, const KeyedCell& right) {
+  return ((left.reference ^ right.reference) | (left.candidate ^ right.candidate)) == 0;
+}
+
+/// The slot that holds the cell's keys, or else the free one where they belong.
+KeyedCell& find_from(std::size_t slot, const KeyedCell& cell, std::span<KeyedCell> slots) {
+  while (slots[slot].count != 0 && !same_keys(slots[slot], cell)) slot = slot + 1 == slots.size() ? 0 : slot + 1;
+  return slots[slot];
+}
+
+void prefetch(const KeyedCell* slot, std::size_t offset) {
+  __builtin_prefetch(reinterpret_cast<const char*>(slot) + offset, 1);
 }
 
 }  // namespace
@@ -71,26 +74,44 @@ Buffer<KeyedCell> CellStore::take(const Execution& execution) {
   return cells;
 }
 
+/// The first pass looks at each cell's home slot alone, and the second searches on for those that were
+/// not there. Either way the memory has been prefetched by then.
 void CellStore::Part::add(std::span<const KeyedCell> cells) {
   const std::size_t most = size + cells.size();
   if (most * 10 > slots.size() * 7) grow(std::max(slots.size() * 2, most * 2));
-  std::array<std::size_t, prefetch_distance> homes;
-  std::size_t added = 0;
-  for (std::size_t i = 0, turn = 0; i < cells.size() + homes.size();
-       ++i, turn = turn + 1 == homes.size() ? 0 : turn + 1) {
-    if (i >= homes.size()) added += add_from(homes[turn], cells[i - homes.size()], slots) ? 1 : 0;
-    if (i >= cells.size()) continue;
-    homes[turn] = home_slot(cells[i], slots.size());
-    __builtin_prefetch(&slots[homes[turn]], 1);
-    __builtin_prefetch(reinterpret_cast<char*>(&slots[homes[turn]]) + 2 * sizeof(KeyedCell) - 1, 1);
+  KeyedCell* const table = slots.data();
+  std::array<std::size_t, batch_cells> homes;
+  std::array<std::uint16_t, batch_cells> elsewhere;
+  std::size_t searches = 0;
+  for (std::size_t i = 0; i < cells.size() + prefetch_distance; ++i) {
+    if (i < cells.size()) {
+      homes[i] = home_slot(cells[i], slots.size());
+      prefetch(table + homes[i], 0), prefetch(table + homes[i], sizeof(KeyedCell) - 1);
+    }
+    if (i < prefetch_distance) continue;
+    const std::size_t due = i - prefetch_distance;
+    KeyedCell& home = table[homes[due]];
+    const bool found = same_keys(home, cells[due]) & (home.count != 0);
+    home.count += cells[due].count & -Count{found};
+    elsewhere[searches] = static_cast<std::uint16_t>(due);
+    searches += found ? 0 : 1;
   }
-  size += added;
+  for (std::size_t i = 0; i < searches + prefetch_distance; ++i) {
+    if (i < searches) prefetch(table + homes[elsewhere[i]], 64), prefetch(table + homes[elsewhere[i]], 128);
+    if (i < prefetch_distance) continue;
+    const std::size_t due = elsewhere[i - prefetch_distance];
+    KeyedCell& slot = find_from(homes[due], cells[due], slots);
+    size += slot.count == 0 ? 1 : 0;
+    slot = {cells[due].reference, cells[due].candidate, slot.count + cells[due].count};
+    // The more frequent cell gets the home slot. The other moves along its run, so it is still found.
+    if (slot.count > table[homes[due]].count) std::swap(slot, table[homes[due]]);
+  }
 }
 
 void CellStore::Part::grow(std::size_t slot_count) {
   Buffer<KeyedCell> grown(slot_count, KeyedCell{});
   for (const KeyedCell& cell : slots) {
-    if (cell.count != 0) add_from(home_slot(cell, slot_count), cell, grown);
+    if (cell.count != 0) find_from(home_slot(cell, slot_count), cell, grown) = cell;
   }
   slots = std::move(grown);
 }
@@ -114,7 +135,11 @@ void CellWriter::deliver(std::size_t part, bool wait) {
   std::unique_lock lock(store_.parts_[part].mutex, std::try_to_lock);
   if (!lock && !wait) return;
   if (!lock) lock.lock();
-  store_.parts_[part].add(waiting_[part]);
+  for (std::span<const KeyedCell> rest = waiting_[part]; !rest.empty();) {
+    const std::size_t cells = std::min(batch_cells, rest.size());
+    store_.parts_[part].add(rest.first(cells));
+    rest = rest.subspan(cells);
+  }
   waiting_[part].clear();
 }
 

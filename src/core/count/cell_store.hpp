@@ -41,7 +41,7 @@ class CellStore {
     Buffer<KeyedCell> slots;
     std::size_t size = 0;
 
-    void add(std::span<const KeyedCell> cells);
+    void add(std::span<const KeyedCell> cells);  // at most one batch
     void grow(std::size_t slot_count);
   };
 

@@ -95,7 +95,7 @@ void GridWriter::add_to_batches(std::span<const GridCell> cells) {
     const std::size_t stripe = cell / Grid::stripe_bytes;
     const std::uint32_t place = ends[stripe]++;
     batches[place] = static_cast<std::uint16_t>(cell);
-    __builtin_prefetch(batches + place + line_entries, 1, 2);
+    __builtin_prefetch(batches + place + 4, 1);
     if (((place + 1) & room_mask) == 0) [[unlikely]]
       count_batch(stripe);
   }

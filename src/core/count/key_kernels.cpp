@@ -35,7 +35,8 @@ bool locate_in_range(std::span<const Stored> keys, KeyRange range, ClusterId* __
   ClusterId seen = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const Word distance = static_cast<Word>(keys[i]) - static_cast<Word>(first);
-    places[i] = distance <= longest ? static_cast<ClusterId>(distance) + skipped : no_cluster;
+    const ClusterId outside = distance > longest ? no_cluster : 0;
+    places[i] = (static_cast<ClusterId>(distance) + skipped) | outside;
     seen |= places[i];
   }
   return seen != no_cluster;

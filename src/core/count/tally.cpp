@@ -115,15 +115,17 @@ std::size_t Tally::add_to_grid(const Block& block, const Grid& grid) {
 }
 
 std::size_t Tally::add_to_store(const Block& block) {
-  std::size_t cells = 0;
-  with_keys(block, [&](auto reference, auto candidate) {
+  const std::size_t kept = with_keys(block, [this, block](auto reference, auto candidate) {
+    std::size_t cells = 0;
     for (std::size_t i = 0; i < reference.size(); ++i) {
-      keyed_[cells] = {reference[i], candidate[i], count_at(block, i)};
-      cells += keyed_[cells].count > 0;
+      const Count count = count_at(block, i);
+      keyed_[cells] = {reference[i], candidate[i], count};
+      cells += count > 0;
     }
+    return cells;
   });
-  hashed_.add({keyed_.data(), cells});
-  return cells;
+  hashed_.add({keyed_.data(), kept});
+  return kept;
 }
 
 }  // namespace clustcmp
