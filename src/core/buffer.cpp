@@ -9,6 +9,7 @@
 namespace clustcmp {
 namespace {
 
+constexpr std::align_val_t cache_line{64};
 constexpr std::size_t huge_page = std::size_t{1} << 21;
 // Smaller blocks cannot matter enough to pay for a look at the memory in use.
 constexpr std::size_t checked_bytes = std::size_t{32} << 20;
@@ -18,7 +19,7 @@ std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
-  if (bytes < huge_page) return ::operator new(bytes);
+  if (bytes < huge_page) return ::operator new(bytes, cache_line);
   if (bytes >= checked_bytes && bytes > available_memory_bytes()) throw std::bad_alloc();
   const std::size_t length = whole_pages(bytes);
   // One page more, so that an aligned block can be cut from it.
@@ -35,7 +36,7 @@ void* allocate_bytes(std::size_t bytes) {
 }
 
 void free_bytes(void* block, std::size_t bytes) noexcept {
-  if (bytes < huge_page) return ::operator delete(block);
+  if (bytes < huge_page) return ::operator delete(block, cache_line);
   munmap(block, whole_pages(bytes));
 }
 

@@ -42,6 +42,10 @@ void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vecto
   add_singly(i, left.size());
 }
 
+void mark_columns(NarrowSpan bytes, std::uint8_t* __restrict marks) {
+  for (std::size_t i = 0; i < bytes.size(); ++i) marks[i] |= bytes[i];
+}
+
 Count add_to_columns(NarrowSpan bytes, std::uint32_t* __restrict column_sums) {
   constexpr std::size_t stretch = 1 << 24;  // its sum fits 32 bits
   Count total = 0;
@@ -65,6 +69,8 @@ std::size_t count_nonzero(NarrowSpan bytes) { return CLUSTCMP_BEST(count_nonzero
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries) {
   CLUSTCMP_BEST(add_narrow)(left, right, sum, carries);
 }
+
+void mark_columns(NarrowSpan bytes, std::uint8_t* marks) { CLUSTCMP_BEST(mark_columns)(bytes, marks); }
 
 Count add_to_columns(NarrowSpan bytes, std::uint32_t* column_sums) {
   return CLUSTCMP_BEST(add_to_columns)(bytes, column_sums);

@@ -18,6 +18,9 @@ using NarrowSpan = std::span<const std::uint8_t>;
 /// `carries`.
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries);
 
+/// Sets each byte's bits in its column's mark.
+void mark_columns(NarrowSpan bytes, std::uint8_t* marks);
+
 /// Adds each byte to its column's sum, and returns the sum of the bytes.
 Count add_to_columns(NarrowSpan bytes, std::uint32_t* column_sums);
 

@@ -33,6 +33,8 @@ class Counter::State {
 
   [[nodiscard]] const Execution& execution() const { return execution_; }
 
+  void announce(std::uint64_t entries) { workload_.announced += entries; }
+
   void add(const Block& block, unsigned worker) {
     if (size(block.reference) == 0) return;
     admit(block);
@@ -44,7 +46,7 @@ class Counter::State {
   }
 
   KeyedCounts freeze() {
-    const Execution threads = threads_for(entries_, execution_);
+    const Execution threads = threads_for(workload_.seen, execution_);
     flush(threads);
     KeyedCounts counts =
         combine(sort_into_rows(store_.take(threads_for(store_.size(), threads)), threads), grid_.get());
@@ -66,8 +68,9 @@ class Counter::State {
                                   : std::accumulate(block.counts.begin(), block.counts.end(), WholeNumber{0});
     const std::scoped_lock lock(plan_mutex_);
     items_ = checked_items(items_ + items);
-    if (entries_ == 0) grid_ = first_grid(part_of(block, 0, 8 * slice_entries));
-    entries_ += entries;
+    workload_.seen += entries;
+    if (workload_.seen == entries)
+      grid_ = first_grid(part_of(block, 0, 8 * slice_entries), workload_, execution_);
   }
 
   std::size_t count(const Block& block, Worker& worker) {
@@ -96,7 +99,7 @@ class Counter::State {
 
     const Execution threads = threads_for(missed_, execution_);
     flush(threads);
-    std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), entries_, threads);
+    std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), workload_, threads);
     const bool widened = wider != nullptr;
     if (widened) move_to(std::move(wider), threads);
 
@@ -125,7 +128,7 @@ class Counter::State {
 
   std::mutex plan_mutex_;  // guards the next two
   Count items_ = 0;
-  std::uint64_t entries_ = 0;
+  Workload workload_;
   std::atomic<bool> planning_ = false;
   std::atomic<std::uint64_t> missed_ = 0;
   std::atomic<std::uint64_t> next_plan_ = slice_entries;
@@ -140,6 +143,7 @@ void Counter::add(BlockSource& source) {
   struct Stopped {};
   const std::optional<std::uint64_t> length = source.length();
   const Execution threads = threads_for(length.value_or(UINT64_MAX), state_->execution());
+  state_->announce(length.value_or(0));
   std::atomic<std::uint64_t> done = 0;
   std::atomic<bool> failed = false;
   threads.for_each(threads.threads(), [&](std::size_t worker, unsigned /*runner*/) {

@@ -133,7 +133,7 @@ KeyedCounts combine(KeyedCounts listed, const Grid* grid) {
         in_list ? from_list.moved(listed.counts.row(next_listed++), listed_move) : RowView<Count>();
     const auto bytes = grid_rows[row] != no_cluster ? from_grid.moved(grid->row(grid_rows[row]), grid_move)
                                                     : RowView<Count>();
-    builder.append(both.sum(bytes, list));
+    builder.append(in_list ? both.sum(bytes, list) : bytes);
   }
   all.counts = std::move(builder).finish();
   return all;

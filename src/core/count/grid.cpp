@@ -26,7 +26,7 @@ GridUse Grid::use() const {
     if (cells == 0) continue;
     use.cells += cells;
     use.rows.push_back(rows_.key(place));
-    std::ranges::transform(row(place).narrow, column_bits, column_bits.begin(), std::bit_or());
+    mark_columns(row(place).narrow, column_bits.data());
   }
   for (ClusterId place = 0; place < columns_.size(); ++place) {
     if (column_bits[place] != 0) use.columns.push_back(columns_.key(place));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -37,6 +38,9 @@ class Grid {
   [[nodiscard]] std::span<std::uint8_t> bytes() { return bytes_; }
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
   [[nodiscard]] std::size_t stripes() const { return stripe_mutexes_.size(); }
+  [[nodiscard]] std::span<std::uint8_t> stripe(std::size_t stripe) {
+    return bytes().subspan(stripe * stripe_bytes, std::min(stripe_bytes, size() - stripe * stripe_bytes));
+  }
   [[nodiscard]] std::mutex& stripe_mutex(std::size_t stripe) { return stripe_mutexes_[stripe]; }
 
   [[nodiscard]] RowView<Count> row(ClusterId place) const {

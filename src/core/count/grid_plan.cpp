@@ -9,13 +9,26 @@ namespace clustcmp {
 namespace {
 
 /// A grid may take the memory that its cells would take in the store. Up to a cap it may also be
-/// emptier, once clearing and scanning it costs no more than hashing the entries so far did.
-std::uint64_t affordable_bytes(std::uint64_t cells, std::uint64_t entries) {
+/// emptier, if clearing and scanning it costs less than hashing the entries.
+std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
   constexpr std::uint64_t bytes_per_cell = 48;
-  constexpr std::uint64_t bytes_per_entry = 16;
-  constexpr std::uint64_t cap = std::uint64_t{128} << 20;
-  return std::min(Grid::max_bytes,
-                  std::max(cells * bytes_per_cell, std::min(cap, entries * bytes_per_entry)));
+  constexpr std::uint64_t bytes_per_entry = 6;
+  constexpr std::uint64_t floor = std::uint64_t{1} << 15;
+  constexpr std::uint64_t cap = std::uint64_t{160} << 20;
+  const std::uint64_t by_work =
+      std::clamp(std::max(workload.seen * bytes_per_entry, workload.announced), floor, cap);
+  return std::min(Grid::max_bytes, std::max(cells * bytes_per_cell, by_work));
+}
+
+KeyRange widened(KeyRange range, WholeNumber below, WholeNumber above) {
+  return {static_cast<Key>(std::max<WholeNumber>(range.low - below, std::numeric_limits<Key>::min())),
+          static_cast<Key>(std::min<WholeNumber>(range.high + above, std::numeric_limits<Key>::max()))};
+}
+
+/// A sample misses the outermost keys, so its range gets a thin margin.
+KeyRange likely_range(const Keys& sample) {
+  const KeyRange range = range_of(sample);
+  return widened(range, range.size() / 512, range.size() / 512);
 }
 
 /// A range is quicker than an index, so it is chosen unless most of it would be empty. It gets room to
@@ -27,27 +40,23 @@ Axis axis_for(Buffer<Key> keys, const Axis* before, const Execution& execution) 
     return Axis(keys);
   }
   const auto spare = [&](bool outgrown) { return outgrown ? range.size() / 4 : 0; };
-  const auto as_key = [](WholeNumber key) {
-    return static_cast<Key>(
-        std::clamp<WholeNumber>(key, std::numeric_limits<Key>::min(), std::numeric_limits<Key>::max()));
-  };
-  return Axis(KeyRange{as_key(range.low - spare(before != nullptr && range.low < before->range().low)),
-                       as_key(range.high + spare(before != nullptr && range.high > before->range().high))});
+  return Axis(widened(range, spare(before != nullptr && range.low < before->range().low),
+                      spare(before != nullptr && range.high > before->range().high)));
 }
 
 }  // namespace
 
-std::unique_ptr<Grid> first_grid(const Block& block) {
-  const KeyRange rows = range_of(block.reference);
-  const KeyRange columns = range_of(block.candidate);
-  if (rows.size() > affordable_bytes(0, size(block.reference)) / columns.size()) return nullptr;
-  return std::make_unique<Grid>(Axis(rows), Axis(columns), Execution());
+std::unique_ptr<Grid> first_grid(const Block& block, Workload workload, const Execution& execution) {
+  const KeyRange rows = likely_range(block.reference);
+  const KeyRange columns = likely_range(block.candidate);
+  if (rows.size() > affordable_bytes(0, workload) / columns.size()) return nullptr;
+  return std::make_unique<Grid>(Axis(rows), Axis(columns), execution);
 }
 
-std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, std::uint64_t entries,
+std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Workload workload,
                                  const Execution& execution) {
   const GridUse use = current != nullptr ? current->use() : GridUse();
-  const std::uint64_t affordable = affordable_bytes(use.cells + store.size(), entries);
+  const std::uint64_t affordable = affordable_bytes(use.cells + store.size(), workload);
   KeyIndex rows;
   KeyIndex columns;
   for (const Key key : use.rows) rows.insert(key);

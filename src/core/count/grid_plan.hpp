@@ -7,12 +7,19 @@
 // Chooses when a dense grid pays, and which keys it covers. The counts are right under any choice.
 namespace clustcmp {
 
-/// An empty grid over the ranges of a stream's first block, or null if they are too wide.
-[[nodiscard]] std::unique_ptr<Grid> first_grid(const Block& block);
+/// How much there is to count.
+struct Workload {
+  std::uint64_t seen = 0;       // entries so far
+  std::uint64_t announced = 0;  // entries of all the sources that knew their length
+};
 
-/// An empty grid with places for all that `store` and `current` (which may be null) hold after so many
-/// entries, or null if it would be too large for them.
-[[nodiscard]] std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current,
-                                               std::uint64_t entries, const Execution& execution);
+/// An empty grid over the ranges of a stream's first block, or null if they are too wide.
+[[nodiscard]] std::unique_ptr<Grid> first_grid(const Block& block, Workload workload,
+                                               const Execution& execution);
+
+/// An empty grid with places for all that `store` and `current` (which may be null) hold, or null if it
+/// would be too large for them.
+[[nodiscard]] std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Workload workload,
+                                               const Execution& execution);
 
 }  // namespace clustcmp

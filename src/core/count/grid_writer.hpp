@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
-#include <vector>
 
-#include "core/count/grid.hpp"
+#include "core/count/stripe_batches.hpp"
 
 namespace clustcmp {
 
@@ -22,8 +22,7 @@ class GridWriter {
 
  private:
   void add_to_copy(std::span<const GridCell> cells);
-  void add_to_batches(std::span<const GridCell> cells);
-  void count_batch(std::size_t stripe);
+  void count_batch(std::size_t stripe, std::span<const StripeBatches::Place> batch);
   void add_count(std::uint8_t& byte, GridCell cell, Count count);
   [[gnu::noinline]] void carry(GridCell cell, Count count = max_narrow + 1);
 
@@ -33,10 +32,7 @@ class GridWriter {
   Buffer<std::uint8_t> copy_;
   std::size_t lane_stride_ = 0;  // a tiny grid is copied several times; 0 if once
 
-  Buffer<std::uint16_t> batches_;  // places within stripes, batch_room_ for each stripe
-  std::vector<std::uint32_t> batch_starts_;
-  std::vector<std::uint32_t> batch_ends_;
-  std::uint32_t batch_room_ = 0;
+  std::optional<StripeBatches> batches_;  // for a shared grid
 };
 
 }  // namespace clustcmp

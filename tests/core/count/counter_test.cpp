@@ -87,10 +87,10 @@ const Shape shapes[] = {
     {"one_full_row", 20'000, [](Random& r, Key i) { return Item{below(r, 2) ? 0 : i, scattered(i)}; }},
     {"weighted", 40'000, [](Random& r, Key i) {
        return Item{below(r, 70), below(r, i / 300 + 1), r() % 4 * (r() >> 20 >> r() % 44)}; }},
-    {"shared_grid", 1'200'000, [](Random& r, Key i) {
+    {"shared_grid", 2'000'000, [](Random& r, Key i) {
        const Key row = below(r, 3000);
        if (i % 3 == 0) return Item{7, below(r, 9)};
-       return Item{row, (row + below(r, 4)) % 3000, i > 1'190'000 ? r() % 600 : 1}; }},
+       return Item{row, (row + below(r, 4)) % 3000, i > 1'990'000 ? r() % 600 : 1}; }},
 };
 // clang-format on
 
