@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "clustcmp/core/execution.hpp"
+
+namespace clustcmp::python {
+
+struct Effort {
+  std::uint64_t size = 0;      // about how many items or cells the work covers
+  std::optional<int> threads;  // nothing for every core that the process may use
+};
+
+/// Runs `work` with the GIL released. During long work Python's signal handlers still run, and an
+/// exception from one, such as KeyboardInterrupt, stops the work and is rethrown.
+void run_without_gil(const Effort& effort, const std::function<void(const Execution&)>& work);
+
+/// The same, for work that has a result.
+template <class Work>
+auto without_gil(const Effort& effort, const Work& work) {
+  std::optional<decltype(work(Execution()))> result;
+  run_without_gil(effort, [&](const Execution& execution) { result.emplace(work(execution)); });
+  return std::move(result).value();
+}
+
+}  // namespace clustcmp::python
