@@ -11,7 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Most of these loops are plain enough for the compiler to vectorise for each target.
+// These loops are plain enough for the compiler to vectorise for each target.
 HWY_BEFORE_NAMESPACE();
 namespace clustcmp::HWY_NAMESPACE {
 
@@ -47,11 +47,6 @@ void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t c
   for (std::size_t i = 0; i < count; ++i) cells[i] = rows[i] * width + columns[i];
 }
 
-void copy_past_cache(std::span<const std::uint16_t> from, std::uint16_t* to) {
-  const hwy::HWY_NAMESPACE::ScalableTag<std::uint16_t> tag;
-  for (std::size_t i = 0; i < from.size(); i += Lanes(tag)) Stream(Load(tag, &from[i]), tag, to + i);
-}
-
 }  // namespace clustcmp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -74,10 +69,6 @@ bool locate_in_range(const Keys& keys, KeyRange range, ClusterId* places) {
 void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
                   std::uint32_t* cells) {
   CLUSTCMP_BEST(number_cells)(rows, columns, count, width, cells);
-}
-
-void copy_past_cache(std::span<const std::uint16_t> from, std::uint16_t* to) {
-  CLUSTCMP_BEST(copy_past_cache)(from, to);
 }
 
 }  // namespace clustcmp

@@ -26,8 +26,4 @@ bool locate_in_range(const Keys& keys, KeyRange range, ClusterId* places);
 void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
                   std::uint32_t* cells);
 
-/// Copies whole, aligned cache lines without reading `to` or keeping it in the cache. Another thread
-/// may read them once a mutex has passed between the two.
-void copy_past_cache(std::span<const std::uint16_t> from, std::uint16_t* to);
-
 }  // namespace clustcmp

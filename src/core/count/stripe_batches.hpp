@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/count/grid.hpp"
-#include "core/count/key_kernels.hpp"
 
 namespace clustcmp {
 
@@ -19,7 +18,7 @@ class StripeBatches {
   StripeBatches(std::size_t stripes, std::size_t bytes)
       : room_(std::bit_floor(std::max(tray_size, bytes / sizeof(Place) / stripes))),
         trays_(stripes),
-        batches_(stripes * room_ / tray_size),
+        batches_(stripes * room_ / tray_size + 1),
         ends_(stripes) {
     for (std::size_t stripe = 0; stripe < stripes; ++stripe) ends_[stripe] = stripe * room_;
   }
@@ -34,7 +33,9 @@ class StripeBatches {
       const std::uint32_t end = ends[stripe]++;
       trays[stripe].places[end % tray_size] = static_cast<Place>(cell);
       if ((end + 1) % tray_size == 0) [[unlikely]] {
-        copy_past_cache(trays[stripe].places, batches_[end / tray_size].places);
+        Tray* const filled = &batches_[end / tray_size];
+        *filled = trays[stripe];
+        for (std::size_t i = 0; i < tray_size; i += tray_size / 2) __builtin_prefetch(filled[1].places + i, 1, 2);
         if (((end + 1) & (room_ - 1)) == 0) count(stripe, take(stripe));
       }
     }
