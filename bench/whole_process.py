@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Times `clustcmp compare` with its default output beside a peer, on each workload, and `generate`."""
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import BENCH, PROGRAM, Run, median_run, print_head, print_row, run
+from workloads import MAIN, SHAPES, WORKLOADS, write
+
+GROUPS = {"main": [*MAIN, "generate"], "shapes": [*SHAPES, "shards"]}
+MPIRUN = ("mpirun", "-n", 2)
+CHI = "chi_squared,chi_by_cluster,chi_by_class,chi_gap,chi_index"
+
+
+def run_peer(peer: str, path: Path) -> Run:
+    """The peer's own time, without its imports: the median of three runs, or one run if it is slow."""
+
+    def once() -> Run:
+        done = run(sys.executable, BENCH / "peers.py", peer, path)
+        return done._replace(seconds=json.loads(done.output)["seconds"])
+
+    first = once()
+    return first if first.seconds > 10 else sorted([first, once(), once()])[1]
+
+
+def report(name: str, alone: Run | None, ranks: Run, peer_name: str, peer: Run) -> None:
+    own = [alone.seconds, round(alone.megabytes)] if alone else ["", ""]
+    theirs = [peer_name, peer.seconds, round(peer.megabytes)]
+    print_row(name, *own, ranks.seconds, round(ranks.megabytes), *theirs, peer.seconds / (alone or ranks).seconds)
+
+
+def time_compare(name: str, path: Path, peer_name: str, peer_path: Path) -> None:
+    command = (PROGRAM, "compare", path, "--json", "--quiet")
+    alone, ranks = median_run(*command), median_run(*MPIRUN, *command, repeats=3)
+    peer = run_peer(peer_name, peer_path)
+    ours, by_ranks = (json.loads(done.output) | {"run": None} for done in (alone, ranks))
+    figures = ours["indices"] | {"optimal_weight": ours["pairings"]["optimal"]["weight"]}
+    theirs = json.loads(peer.output)
+    if ours != by_ranks or any(abs(figures[key] - theirs[key]) > 1e-9 for key in theirs.keys() & figures.keys()):
+        sys.exit(f"{name}: the results differ")
+    report(name, alone, ranks, peer_name, peer)
+    if peer_name == "assembled":
+        ranks = median_run(*MPIRUN, *command, "--pairing", "smbp,mmm", "--index", CHI, repeats=3)
+        report(f"{name}: SMBP, MMM, chi", None, ranks, "table", run_peer("table", path))
+
+
+def time_generate(path: Path) -> None:
+    def into_new_file(*words: object) -> Run:
+        done = run(*words)
+        path.unlink()
+        return done
+
+    kinds = ("--reference", "unbalanced", "--candidate", "unbalanced")
+    command = (PROGRAM, "generate", path, "--items", "400M", "--clusters", 10_000, "--quiet", *kinds)
+    alone, ranks = (sorted(into_new_file(*launcher, *command) for _ in range(3))[1] for launcher in ((), MPIRUN))
+    report(
+        "generate",
+        alone,
+        ranks,
+        "workloads.py",
+        into_new_file(sys.executable, BENCH / "workloads.py", "paper-uu", path),
+    )
+
+
+def time_shards(folder: Path) -> None:
+    """2,000 small shards, against the peer on the same labels in one file."""
+    sizes = ("--items", "100M", "--clusters", 1_000, "--quiet")
+    run(PROGRAM, "generate", folder / "shards", "--shards", 2_000, *sizes)
+    run(PROGRAM, "generate", folder / "whole.h5", *sizes)
+    time_compare("shards", folder / "shards", "table", folder / "whole.h5")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=["main"], help=f"workloads, or the groups {' and '.join(GROUPS)}")
+    parser.add_argument("--data", type=Path, help="keep the inputs in this folder, and use those already there")
+    arguments = parser.parse_args()
+
+    print_head("Workload", "Alone, s", "MB", "2 ranks, s", "MB a rank", "Peer", "Its s", "Its MB", "Ratio")
+    for name in (name for given in arguments.names for name in GROUPS.get(given, [given])):
+        with tempfile.TemporaryDirectory(dir=PROGRAM.parent) as scratch:
+            if name == "generate":
+                time_generate(Path(scratch, "generated.h5"))
+            elif name == "shards":
+                time_shards(Path(scratch))
+            else:
+                path = Path(arguments.data or scratch, f"{name}.h5")
+                if not path.exists():
+                    write(name, path)
+                time_compare(name, path, WORKLOADS[name].peer, path)
+
+
+if __name__ == "__main__":
+    main()
