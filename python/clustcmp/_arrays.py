@@ -24,7 +24,7 @@ def as_array(values: Any) -> Array:
     if is_instance(values, "torch", "Tensor"):
         lacks_numpy_type = values.is_floating_point() and values.element_size() < 4
         values = (values.float() if lacks_numpy_type else values).numpy(force=True)
-    array: Array = np.asanyarray(values)
+    array: Array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
     if array.dtype.kind in "fV" and array.dtype.name in ("float16", "bfloat16"):
         return array.astype(np.float32)
     return array

@@ -70,7 +70,9 @@ def _plain_array(values: Any, name: str) -> Array:
         raise TypeError(f"{name} must be an array, a column or a list of labels, not a {type(values).__name__}")
     if not isinstance(values, Sequence):
         return as_array(values)
-    with contextlib.suppress(TypeError, OverflowError):
+    if (integers := _core.integers(values)) is not None:
+        return integers
+    with contextlib.suppress(TypeError, OverflowError):  # ranges, and integers of NumPy or a tensor library
         return np.asarray(array.array("q", values))
     # Left to choose a type, NumPy would round large integers and turn NaN into text.
     return np.array(values, dtype=object)

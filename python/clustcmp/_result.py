@@ -64,5 +64,5 @@ def score(tabulation: _core.Tabulation, request: _core.Request, threads: int | N
 
 def _repeats(labels: NDArray[Any]) -> NDArray[np.bool_]:
     """True for the labels that equal a neighbour."""
-    same = labels[1:] == labels[:-1]
-    return np.append(same, False) | np.append(False, same)
+    same: NDArray[np.bool_] = labels[1:] == labels[:-1]
+    return np.concatenate((same, [False])) | np.concatenate(([False], same))

@@ -177,7 +177,7 @@ def _ranks_if_continuous(values: Any, name: str) -> _core.Column:
 
 def _from_contingency(contingency: Any) -> _core.Tabulation | None:
     """None if there are no items."""
-    matrix = contingency if is_sparse(contingency) else as_array(contingency)
+    matrix: Any = contingency if is_sparse(contingency) else as_array(contingency)
     if len(matrix.shape) != 2:
         raise ValueError(f"contingency must have two dimensions, but its shape is {matrix.shape}")
     if is_sparse(matrix):
@@ -185,7 +185,7 @@ def _from_contingency(contingency: Any) -> _core.Tabulation | None:
         rows, columns, cells = listed.row, listed.col, listed.data
     else:
         rows, columns = np.nonzero(matrix)
-        cells = np.asarray(matrix)[rows, columns]
+        cells = matrix[rows, columns]
     # scikit-learn drops the fractions too, which undoes a small eps.
     counts = whole_counts(np.trunc(cells) if cells.dtype.kind == "f" else cells, "contingency")
     if counts.any():

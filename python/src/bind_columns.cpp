@@ -38,6 +38,20 @@ Struct& contents(const nb::capsule& capsule, const char* name) {
   return *static_cast<Struct*>(pointer);
 }
 
+/// A list's or a tuple's items as int64, or None unless they are all plain ints that fit.
+nb::object integers(const nb::handle& sequence) {
+  if (!PyList_Check(sequence.ptr()) && !PyTuple_Check(sequence.ptr())) return nb::none();
+  Buffer<std::int64_t> values(PySequence_Fast_GET_SIZE(sequence.ptr()));
+  PyObject** items = PySequence_Fast_ITEMS(sequence.ptr());
+  int overflow = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!PyLong_Check(items[i])) return nb::none();
+    values[i] = PyLong_AsLongLongAndOverflow(items[i], &overflow);
+    if (overflow != 0) return nb::none();
+  }
+  return to_numpy(std::move(values));
+}
+
 /// Numbers the distinct objects in the order that they first occur.
 nb::tuple factorize(const nb::tuple& items) {
   constexpr std::size_t items_between_looks = 1 << 16;
@@ -73,6 +87,7 @@ void bind_columns(nb::module_& module) {
   module.def("arrow_stream", [](const nb::capsule& stream) {
     return arrow_column(contents<ArrowArrayStream>(stream, "arrow_array_stream"));
   });
+  module.def("integers", integers);
   module.def("factorize", factorize);
 }
 

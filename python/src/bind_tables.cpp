@@ -1,7 +1,5 @@
 #include <nanobind/stl/optional.h>
 
-#include <ranges>
-
 #include "bindings.hpp"
 #include "tabulate.hpp"
 #include "without_gil.hpp"
@@ -24,14 +22,14 @@ nb::object number_array(const Labels& labels) {
 
 /// A list of str, or an array of int64 or, if that is too narrow, of uint64.
 nb::object to_python(const Labels& labels) {
-  const auto clusters = std::views::iota(ClusterId{0}, labels.size());
   if (!labels.is_text()) {
-    const bool fits =
-        std::ranges::all_of(clusters, [&](ClusterId i) { return labels.number(i) <= INT64_MAX; });
-    return fits ? number_array<std::int64_t>(labels) : number_array<std::uint64_t>(labels);
+    for (ClusterId i = 0; i < labels.size(); ++i) {
+      if (labels.number(i) > INT64_MAX) return number_array<std::uint64_t>(labels);
+    }
+    return number_array<std::int64_t>(labels);
   }
   nb::list names;
-  for (const ClusterId i : clusters) names.append(to_str(labels.text(i), "surrogateescape"));
+  for (ClusterId i = 0; i < labels.size(); ++i) names.append(to_str(labels.text(i), "surrogateescape"));
   return names;
 }
 

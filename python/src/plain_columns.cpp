@@ -64,8 +64,10 @@ std::string_view write_utf8(std::u32string_view text, char8_t*& bytes) {
   std::mbstate_t state{};
   const char32_t* unread = nullptr;
   char8_t* const begin = bytes;
-  if (converter.out(state, text.data(), text.data() + text.size(), unread, begin, begin + 4 * text.size(),
-                    bytes) != Converter::ok) {
+  if (std::reduce(text.begin(), text.end(), char32_t{}, std::bit_or()) < 0x80) {
+    bytes = std::ranges::copy(text, begin).out;  // several times faster for ASCII
+  } else if (converter.out(state, text.data(), text.data() + text.size(), unread, begin,
+                           begin + 4 * text.size(), bytes) != Converter::ok) {
     throw Error("a label is not valid Unicode");
   }
   return {reinterpret_cast<const char*>(begin), static_cast<std::size_t>(bytes - begin)};

@@ -1,7 +1,5 @@
 #include "tabulate.hpp"
 
-#include <ranges>
-
 #include "clustcmp/core/limits.hpp"
 
 namespace clustcmp::python {
@@ -71,11 +69,12 @@ Tabulation label(Counted counted, const KeyMaker& reference, const KeyMaker& can
 }  // namespace
 
 Labels Spellings::respell(const Labels& labels) const {
-  const auto places = std::views::iota(ClusterId{0}, numbers.size());
-  const auto number_at = [&](ClusterId place) { return numbers.number(place); };
   Labels spelled = Labels::of_text();
-  for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
-    spelled.append(texts.text(*std::ranges::lower_bound(places, labels.number(cluster), {}, number_at)));
+  for (ClusterId cluster = 0, place = 0; cluster < labels.size(); ++cluster) {
+    const WholeNumber number = labels.number(cluster);
+    if (number < numbers.number(place)) place = 0;  // the labels of singletons follow all others
+    while (numbers.number(place) < number) ++place;
+    spelled.append(texts.text(place));
   }
   return spelled;
 }
