@@ -1,7 +1,11 @@
 #include <algorithm>
 
 #include "clustcmp/core/memory.hpp"
+#include "clustcmp/io/check_outputs.hpp"
+#include "clustcmp/io/output_file.hpp"
+#include "clustcmp/report/html.hpp"
 #include "clustcmp/report/json.hpp"
+#include "clustcmp/report/pairs.hpp"
 #include "clustcmp/report/text.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
@@ -20,9 +24,31 @@ InputOptions sources_and_options(const Arguments& arguments) {
   return options;
 }
 
+std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
+  std::vector<std::filesystem::path> paths;
+  for (const char* option : {"pairs", "report"}) {
+    if (const auto path = arguments.text(option)) paths.emplace_back(*path);
+  }
+  return paths;
+}
+
+void write_differences(const Arguments& arguments, const Result& result, const Table& table) {
+  const NamedPairing* optimal = result.scores.pairing("optimal");
+  const NamedPairing& shown = optimal != nullptr ? *optimal : result.scores.pairings.front();
+  if (const auto path = arguments.text("pairs")) {
+    write_file(*path, [&](std::ostream& out) { write_pairs(out, table, shown.pairing); });
+  }
+  if (const auto path = arguments.text("report")) {
+    write_file(*path, [&](std::ostream& out) { out << to_html(result, table, shown); });
+  }
+}
+
 void compare(const Arguments& arguments, const JobContext& context) {
   const InputOptions options = sources_and_options(arguments);
   const ScoreRequest request = make_request(arguments.list("pairing"), arguments.list("index"));
+  const bool shows_differences = arguments.has("pairs") || arguments.has("report");
+  if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
+  context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
 
   const TableReading reading = read_table(options, context.ranks, context.execution);
   const std::uint64_t peak_of_ranks = context.ranks.all_max(peak_memory_bytes());
@@ -30,6 +56,7 @@ void compare(const Arguments& arguments, const JobContext& context) {
     for (const std::string& note : reading.notes) context.console.note(note);
     Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
                   reading.ignored_items, score(*reading.table, request, context.execution)};
+    if (shows_differences) write_differences(arguments, result, *reading.table);
     result.run = {
         context.ranks.size(),  context.execution.threads(), std::max(peak_of_ranks, peak_memory_bytes()),
         reading.count_seconds, reading.reduce_seconds,      context.since_start.seconds()};
@@ -56,6 +83,8 @@ Job compare_job() {
               {"pairing", "LIST", "of smbp, mmm and optimal (default: all three), or none"},
               {"index", "LIST",
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
+              {"pairs", "OUT.csv", "write each cluster with its partner, overlap and size"},
+              {"report", "OUT.html", "write a page that shows where the two differ"},
           }),
           compare};
 }

@@ -6,7 +6,7 @@
 
 #include "clustcmp/core/error.hpp"
 #include "clustcmp/core/indices/registry.hpp"
-#include "core/indices/sums.hpp"
+#include "clustcmp/core/precise.hpp"
 
 namespace clustcmp {
 namespace {

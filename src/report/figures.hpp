@@ -12,6 +12,9 @@ namespace clustcmp {
 /// 1,234,567
 [[nodiscard]] std::string with_commas(Count count);
 
+/// At most four characters: 1.2M
+[[nodiscard]] std::string short_count(Count count);
+
 /// "1 cluster", "1,200 clusters"
 [[nodiscard]] std::string counted(Count count, std::string_view noun);
 

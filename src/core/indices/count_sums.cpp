@@ -5,42 +5,35 @@
 #include "clustcmp/core/radix_sort.hpp"
 #include "core/indices/passes.hpp"
 #include "core/indices/sums.hpp"
-#include "core/narrow_kernels.hpp"
 
 namespace clustcmp {
 namespace {
 
-constexpr std::size_t tallied_values = 4096;
+constexpr std::size_t tallied_values = 2000;
 constexpr std::size_t task_bytes = std::size_t{4} << 20;
 
-/// Calls `visit(value, times)` so that the times add up to how often each value occurs.
-template <class Visit>
-void tally(std::span<const Count> values, Visit visit) {
-  const std::size_t limit = std::min(values.size(), tallied_values);
-  std::vector<std::uint32_t> times(limit);
-  for (const Count value : values) {
+/// Calls `visit(value, times)` so that the times add up to how often each value but 0 occurs.
+template <class T, class Visit>
+void tally(std::span<const T> values, Visit visit) {
+  // Several counters a value, so that a run of one value does not wait on one counter.
+  constexpr std::size_t ways = 4;
+  constexpr std::size_t way_size = sizeof(T) == 1 ? max_narrow + 1 : tallied_values;
+  const std::size_t limit = sizeof(T) == 1 ? way_size : std::min(values.size(), way_size);
+  std::array<std::array<std::uint32_t, way_size>, ways> tallies;
+  for (auto& way : tallies) std::fill_n(way.begin(), limit, 0);
+  const auto add = [&](std::size_t way, Count value) {
     if (value < limit) {
-      ++times[value];
+      ++tallies[way][value];
     } else {
       visit(value, 1);
     }
-  }
-  for (Count value = 1; value < limit; ++value) {
-    if (times[value] != 0) visit(value, times[value]);
-  }
-}
-
-template <class Visit>
-void tally(NarrowSpan bytes, Visit visit) {
-  // Several tallies, so that a run of one value does not wait on one counter.
-  constexpr std::size_t ways = 4;
-  std::array<std::array<std::uint32_t, max_narrow + 1>, ways> tallies{};
+  };
   std::size_t i = 0;
-  for (; i + ways <= bytes.size(); i += ways) {
-    for (std::size_t way = 0; way < ways; ++way) ++tallies[way][bytes[i + way]];
+  for (; i + ways <= values.size(); i += ways) {
+    add(0, values[i]), add(1, values[i + 1]), add(2, values[i + 2]), add(3, values[i + 3]);
   }
-  for (; i < bytes.size(); ++i) ++tallies[0][bytes[i]];
-  for (Count value = 1; value <= max_narrow; ++value) {
+  for (; i < values.size(); ++i) add(0, values[i]);
+  for (Count value = 1; value < limit; ++value) {
     std::uint32_t times = 0;
     for (const auto& way : tallies) times += way[value];
     if (times != 0) visit(value, times);

@@ -10,6 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace clustcmp::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
+using shares::RowShares;
 
 /// Sums the bytes from `begin` to `end` in `Width` interleaved parts, however many a vector holds.
 template <std::size_t Width>
@@ -76,7 +77,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace clustcmp {
 
-RowShares add_narrow_shares(NarrowSpan bytes, double row_size, const NarrowColumns& columns) {
+shares::RowShares add_narrow_shares(NarrowSpan bytes, double row_size, const NarrowColumns& columns) {
   return CLUSTCMP_BEST(add_narrow_shares)(bytes, row_size, columns);
 }
 

@@ -1,0 +1,58 @@
+#include "clustcmp/report/html.hpp"
+
+#include <fmt/format.h>
+
+#include "report/figures.hpp"
+#include "report/markup.hpp"
+#include "report/page/sections.hpp"
+#include "report/page/style.hpp"
+
+namespace clustcmp {
+namespace {
+
+constexpr std::string_view outline = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{reference} against {candidate}</title>
+<style>{style}</style>
+</head>
+<body>
+<header><h1>Two clusterings of {items}</h1>
+<table class="sources">
+<tr><td class="reference"><b>reference</b><td><bdi>{reference}</bdi><td class="n">{reference_clusters}
+<tr><td class="candidate"><b>candidate</b><td><bdi>{candidate}</bdi><td class="n">{candidate_clusters}
+</table><small>Lined up by {aligned_by}{left_out}.</small></header>
+{sections}<footer>Written by clustcmp {version}.</footer>
+</body>
+</html>
+)";
+
+std::string sections(const Scores& scores, const Table& table, const NamedPairing& pairing) {
+  const page::Sides sides = page::sides_of(table, pairing.pairing);
+  const auto differences = page::find_differences(table, sides);
+  return page::scores_section(scores, pairing, differences) +
+         page::heat_map_section(page::heat_grid(table, sides), sides) +
+         page::clusters_sections(sides, differences, table.items()) + page::sizes_section(table) +
+         page::all_scores_section(scores);
+}
+
+}  // namespace
+
+std::string to_html(const Result& result, const Table& table, const NamedPairing& pairing) {
+  using fmt::arg;
+  const std::string left_out =
+      result.ignored_items == 0 ? "" : "; " + counted(result.ignored_items, "item") + " left out";
+  return fmt::format(outline, arg("reference", escape_markup(result.reference_source)),
+                     arg("candidate", escape_markup(result.candidate_source)), arg("style", page::style),
+                     arg("items", counted(table.items(), "item")),
+                     arg("reference_clusters", counted(table.rows(), "cluster")),
+                     arg("candidate_clusters", counted(table.columns(), "cluster")),
+                     arg("aligned_by", result.aligned_by), arg("left_out", left_out),
+                     arg("sections", sections(result.scores, table, pairing)),
+                     arg("version", CLUSTCMP_VERSION));
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,103 @@
+#include "report/page/heat_grid.hpp"
+
+#include <algorithm>
+
+#include "clustcmp/core/radix_sort.hpp"
+
+namespace clustcmp::page {
+namespace {
+
+// Up to the first number there is room to label each cluster.
+constexpr std::size_t labelled_bins = 72;
+constexpr std::size_t most_paired_bins = 125;
+constexpr std::size_t least_unpaired_bins = 12;
+
+using BinId = std::uint16_t;
+
+/// Puts each side's clusters into bins, in the order given.
+class Axis {
+ public:
+  Axis(const Side& side, std::vector<Bin>& bins)
+      : side_(side), bins_(bins), bin_of_(side.clusters(), unplaced) {}
+
+  void append(std::span<const ClusterId> clusters, std::size_t most_bins) {
+    const std::size_t bins = std::min(most_bins, clusters.size());
+    for (std::size_t bin = 0, place = 0; bin < bins; ++bin) {
+      bins_.push_back({clusters[place]});
+      for (; place < (bin + 1) * clusters.size() / bins; ++place) {
+        bin_of_[clusters[place]] = static_cast<BinId>(bins_.size() - 1);
+        ++bins_.back().clusters, bins_.back().items += side_.sizes[clusters[place]];
+      }
+    }
+  }
+
+  [[nodiscard]] BinId bin_of(ClusterId cluster) const { return bin_of_[cluster]; }
+
+  static constexpr BinId unplaced = UINT16_MAX;
+
+ private:
+  const Side& side_;
+  std::vector<Bin>& bins_;
+  Buffer<BinId> bin_of_;
+};
+
+Buffer<ClusterId> largest_first(const Side& side, bool paired) {
+  Buffer<ClusterId> clusters;
+  for (ClusterId cluster = 0; cluster < side.clusters(); ++cluster) {
+    if ((side.partners[cluster] != no_cluster) == paired) clusters.push_back(cluster);
+  }
+  radix_sort(clusters, [&](ClusterId cluster) { return ~side.sizes[cluster]; });
+  return clusters;
+}
+
+/// For each unpaired cluster, the bin of the paired cluster that holds most of it.
+std::array<Buffer<BinId>, 2> hosts_of_unpaired(const Table& table, const std::array<Axis, 2>& axes) {
+  std::array hosts{Buffer<BinId>(table.rows(), Axis::unplaced),
+                   Buffer<BinId>(table.columns(), Axis::unplaced)};
+  std::array largest{Buffer<Count>(table.rows(), 0), Buffer<Count>(table.columns(), 0)};
+  const auto offer = [&](int side, ClusterId cluster, BinId host, Count count) {
+    if (count > largest[side][cluster]) largest[side][cluster] = count, hosts[side][cluster] = host;
+  };
+  for_each_cell(table, [&](ClusterId row, ClusterId column, Count count) {
+    if (axes[0].bin_of(row) == Axis::unplaced) offer(0, row, axes[1].bin_of(column), count);
+    if (axes[1].bin_of(column) == Axis::unplaced) offer(1, column, axes[0].bin_of(row), count);
+  });
+  return hosts;
+}
+
+}  // namespace
+
+HeatGrid heat_grid(const Table& table, const Sides& sides) {
+  HeatGrid grid;
+  std::array axes{Axis(sides[0], grid.bins[0]), Axis(sides[1], grid.bins[1])};
+  const Buffer<ClusterId> paired_rows = largest_first(sides[0], true);
+  Buffer<ClusterId> paired_columns(paired_rows.size());
+  std::ranges::transform(paired_rows, paired_columns.begin(),
+                         [&](ClusterId row) { return sides[0].partners[row]; });
+  axes[0].append(paired_rows, most_paired_bins);
+  axes[1].append(paired_columns, most_paired_bins);
+  grid.paired_bins = grid.bins[0].size();
+
+  const auto hosts = hosts_of_unpaired(table, axes);
+  const std::size_t unpaired_bins = grid.paired_bins + least_unpaired_bins <= labelled_bins
+                                        ? labelled_bins - grid.paired_bins
+                                        : most_paired_bins / 3;
+  for (const int side : {0, 1}) {
+    Buffer<ClusterId> unpaired = largest_first(sides[side], false);
+    radix_sort(unpaired, [&](ClusterId cluster) { return hosts[side][cluster]; });
+    if (unpaired.empty()) continue;
+    // Fewer unpaired clusters get fewer bins, so that they take no more than their share of the picture.
+    const std::size_t in_proportion = (unpaired.size() * grid.paired_bins - 1) / paired_rows.size() + 1;
+    axes[side].append(unpaired, std::min(unpaired_bins, in_proportion));
+  }
+
+  grid.counts.resize(grid.bins[0].size() * grid.bins[1].size());
+  grid.paired_items.resize(grid.paired_bins);
+  for_each_cell(table, [&](ClusterId row, ClusterId column, Count count) {
+    grid.counts[axes[0].bin_of(row) * grid.bins[1].size() + axes[1].bin_of(column)] += count;
+    if (sides[0].partners[row] == column) grid.paired_items[axes[0].bin_of(row)] += count;
+  });
+  return grid;
+}
+
+}  // namespace clustcmp::page

@@ -1,0 +1,200 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clustcmp/core/precise.hpp"
+#include "report/figures.hpp"
+#include "report/page/sections.hpp"
+
+namespace clustcmp::page {
+namespace {
+
+// Lengths are in pixels.
+constexpr std::size_t widest_map = 800;
+constexpr std::size_t widest_cell = 46;
+constexpr std::size_t least_labelled_cell = 11;
+constexpr std::size_t least_numbered_cell = 28;
+constexpr std::size_t character_width = 7;
+constexpr std::size_t title_room = 26;
+constexpr std::size_t most_tooltips = 2000;
+
+/// The least share of its row's items that gives a cell each shade.
+constexpr std::array shade_shares{0.0, 0.001, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75};
+constexpr std::size_t first_dark_shade = 6;
+using Palette = std::array<std::string_view, shade_shares.size()>;
+constexpr Palette paired_shades{"#dce9f8", "#cbdff5", "#b3d0f0", "#94bce9",
+                                "#70a3de", "#4f8bd2", "#2f6fbe", "#174f96"};
+constexpr Palette other_shades{"#fdf0e0", "#fde3c4", "#fcd09d", "#f9b671",
+                               "#f39a48", "#e87c25", "#c95c10", "#9c4008"};
+
+class HeatMap {
+ public:
+  HeatMap(const HeatGrid& grid, const Sides& sides)
+      : grid_(grid),
+        sides_(sides),
+        cell_(std::min(widest_cell, widest_map / std::max(grid.bins[0].size(), grid.bins[1].size()))) {}
+
+  [[nodiscard]] std::string svg() const {
+    const std::size_t left = label_room(0) + title_room;
+    const std::size_t top = (upright_columns() ? 2 * character_width : label_room(1)) + title_room;
+    const std::size_t width = std::max<std::size_t>(length(1), 160) + left + 2;
+    return fmt::format(
+        R"svg(<svg class="map" role="img" aria-label="Heat map of the table" width="{0}" viewBox="-{1} -{2} {0} {3}">)svg"
+        R"svg(<text class="title" transform="rotate(-90)" y="{4}" text-anchor="end">reference</text>)svg"
+        R"svg(<text class="title" y="{5}">candidate</text>{6}{7}{8}{9}{10}</svg>)svg",
+        width, left, top, std::max<std::size_t>(length(0), 80) + top + 2, 14 - real(left), 14 - real(top),
+        shaded_cells(), frame(), axis(0), axis(1), cell_details());
+  }
+
+ private:
+  [[nodiscard]] std::size_t length(int side) const { return grid_.bins[side].size() * cell_; }
+  [[nodiscard]] bool labelled(const Bin& bin) const {
+    return bin.clusters == 1 && cell_ >= least_labelled_cell;
+  }
+  [[nodiscard]] bool upright_columns() const { return label_room(1) <= cell_ + character_width; }
+
+  [[nodiscard]] std::string name(int side, const Bin& bin) const {
+    return bin.clusters == 1 ? sides_[side].label(bin.first) : counted(bin.clusters, "cluster");
+  }
+
+  [[nodiscard]] std::size_t label_room(int side) const {
+    std::size_t characters = 1;
+    for (const Bin& bin : grid_.bins[side]) {
+      if (labelled(bin)) characters = std::max(characters, sides_[side].labels.name(bin.first).size());
+    }
+    return (std::min(characters, longest_label) + 1) * character_width;
+  }
+
+  [[nodiscard]] std::size_t shade(std::size_t row, std::size_t column) const {
+    const double share = real(grid_.at(row, column)) / real(grid_.bins[0][row].items);
+    return std::ranges::upper_bound(shade_shares, share) - shade_shares.begin() - 1;
+  }
+
+  template <class Visit>
+  void for_each_filled(Visit visit) const {
+    for (std::size_t row = 0; row < grid_.bins[0].size(); ++row) {
+      for (std::size_t column = 0; column < grid_.bins[1].size(); ++column) {
+        if (grid_.at(row, column) != 0) visit(row, column);
+      }
+    }
+  }
+
+  /// A path per colour, which takes a few bytes a cell.
+  [[nodiscard]] std::string shaded_cells() const {
+    std::array<std::array<std::string, shade_shares.size()>, 2> paths;
+    for_each_filled([&](std::size_t row, std::size_t column) {
+      const bool paired =
+          row == column && row < grid_.paired_bins && grid_.paired_items[row] > grid_.at(row, row) / 2;
+      paths[paired ? 0 : 1][shade(row, column)] += fmt::format("M{} {}.5h1", column, row);
+    });
+    std::string svg = fmt::format(R"svg(<g transform="scale({})" shape-rendering="crispEdges">)svg", cell_);
+    for (std::size_t i = 0; i < shade_shares.size(); ++i) {
+      svg += fmt::format(R"(<path stroke="{}" d="{}"/><path stroke="{}" d="{}"/>)", paired_shades[i],
+                         paths[0][i], other_shades[i], paths[1][i]);
+    }
+    return svg + "</g>";
+  }
+
+  /// The border, and dashes where the unpaired clusters begin.
+  [[nodiscard]] std::string frame() const {
+    const std::size_t paired = grid_.paired_bins * cell_;
+    std::string dashes;
+    if (paired < length(0)) dashes += fmt::format("M0 {}H{}", paired, length(1));
+    if (paired < length(1)) dashes += fmt::format("M{} 0V{}", paired, length(0));
+    return fmt::format(R"(<rect class="frame" width="{}" height="{}"/><path class="dashes" d="{}"/>)",
+                       length(1), length(0), dashes);
+  }
+
+  /// The paired clusters' labels and then the unpaired ones', or for either a caption in their place.
+  [[nodiscard]] std::string axis(int side) const {
+    const std::vector<Bin>& bins = grid_.bins[side];
+    return axis_part(side, 0, grid_.paired_bins, "paired") +
+           axis_part(side, grid_.paired_bins, bins.size(), "unpaired");
+  }
+
+  [[nodiscard]] std::string axis_part(int side, std::size_t begin, std::size_t end,
+                                      std::string_view kind) const {
+    const std::span bins = std::span(grid_.bins[side]).subspan(begin, end - begin);
+    std::string svg;
+    if (std::ranges::all_of(bins, [&](const Bin& bin) { return labelled(bin); })) {
+      for (std::size_t bin = begin; bin < end; ++bin) {
+        svg += axis_text(side, (real(bin) + 0.5) * real(cell_), side == 1 && !upright_columns(),
+                         name(side, grid_.bins[side][bin]));
+      }
+      return svg;
+    }
+    Count clusters = 0;
+    for (const Bin& bin : bins) clusters += bin.clusters;
+    const std::string caption = fmt::format("{} {}", with_commas(clusters), kind);
+    if (caption.size() * character_width > bins.size() * cell_) return {};
+    return axis_text(side, real((begin + end) * cell_) / 2, side == 0, caption);
+  }
+
+  [[nodiscard]] static std::string axis_text(int side, double place, bool turned, const std::string& text) {
+    const bool along = turned == (side == 0);
+    const double gap = along ? -10 : -5;
+    return fmt::format(R"svg(<text transform="translate({} {}){}" dy=".35em" text-anchor="{}">{}</text>)svg",
+                       side == 0 ? gap : place, side == 0 ? place : gap, turned ? " rotate(-90)" : "",
+                       along       ? "middle"
+                       : side == 0 ? "end"
+                                   : "start",
+                       text);
+  }
+
+  /// Counts and tooltips, where there is room for them.
+  [[nodiscard]] std::string cell_details() const {
+    if (grid_.counts.size() - std::ranges::count(grid_.counts, 0) > most_tooltips) return {};
+    std::string svg;
+    for_each_filled([&](std::size_t row, std::size_t column) {
+      const Count count = grid_.at(row, column);
+      if (cell_ >= least_numbered_cell) {
+        svg += fmt::format(R"(<text class="count{}" x="{}" y="{}" dy=".35em">{}</text>)",
+                           shade(row, column) >= first_dark_shade ? " light" : "", column * cell_ + cell_ / 2,
+                           row * cell_ + cell_ / 2, short_count(count));
+      }
+      svg += fmt::format(
+          R"(<rect class="tip" x="{0}" y="{1}" width="{2}" height="{2}"><title>{3} → {4}: {5}</title></rect>)",
+          column * cell_, row * cell_, cell_, name(0, grid_.bins[0][row]), name(1, grid_.bins[1][column]),
+          counted(count, "item"));
+    });
+    return svg;
+  }
+
+  const HeatGrid& grid_;
+  const Sides& sides_;
+  std::size_t cell_;
+};
+
+std::string legend() {
+  std::string html = R"(<table class="legend"><tr><th>share of the row)";
+  for (const double share : shade_shares) html += fmt::format("<td>{:g}%", 100 * share);
+  for (const auto& [name, shades] :
+       {std::pair("in a pair", paired_shades), std::pair("elsewhere", other_shades)}) {
+    html += fmt::format("<tr><th>{}", name);
+    for (const std::string_view shade : shades) html += fmt::format(R"(<td style="background:{}">)", shade);
+  }
+  return html + "</table>";
+}
+
+std::string remarks(const HeatGrid& grid) {
+  std::string text;
+  if (grid.counts.size() > grid.paired_bins * grid.paired_bins)
+    text += " Unpaired clusters lie beyond the dashes.";
+  ClusterId most = 0;
+  for (const auto& bins : grid.bins)
+    most = std::max(most, std::ranges::max(bins, {}, &Bin::clusters).clusters);
+  if (most > 1) text += fmt::format(" Up to {} share a row or column.", counted(most, "cluster"));
+  return text;
+}
+
+}  // namespace
+
+std::string heat_map_section(const HeatGrid& grid, const Sides& sides) {
+  return fmt::format(
+      "<section><h2>Where the items go</h2><p>A row per reference cluster, largest first, and a column per "
+      "candidate cluster. Pairs lie on the diagonal.{}</p>\n"
+      "<figure>{}{}</figure></section>\n",
+      remarks(grid), HeatMap(grid, sides).svg(), legend());
+}
+
+}  // namespace clustcmp::page

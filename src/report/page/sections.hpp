@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "clustcmp/report/result.hpp"
+#include "report/page/differences.hpp"
+#include "report/page/heat_grid.hpp"
+
+// The parts of the page, each as markup.
+namespace clustcmp::page {
+
+[[nodiscard]] std::string scores_section(const Scores& scores, const NamedPairing& pairing,
+                                         const std::array<SideDifferences, 2>& differences);
+[[nodiscard]] std::string heat_map_section(const HeatGrid& grid, const Sides& sides);
+[[nodiscard]] std::string clusters_sections(const Sides& sides,
+                                            const std::array<SideDifferences, 2>& differences, Count items);
+[[nodiscard]] std::string sizes_section(const Table& table);
+[[nodiscard]] std::string all_scores_section(const Scores& scores);
+
+}  // namespace clustcmp::page
