@@ -51,7 +51,7 @@ class Table:
 
     def to_sparse(self) -> Any:
         """A `scipy.sparse.csr_array`."""
-        from scipy import sparse  # type: ignore[import-untyped, unused-ignore]
+        from scipy import sparse
 
         rows, columns, counts = self.cells()
         return sparse.csr_array((counts, (rows, columns)), shape=self.shape)

@@ -122,7 +122,7 @@ def contingency_matrix(
         raise ValueError(f"eps must be a finite number, 0 or more, not {eps!r}")
     table = _tabulate(labels_true, labels_pred)
     if sparse:
-        from scipy.sparse import csr_matrix  # type: ignore[import-untyped, unused-ignore]
+        from scipy.sparse import csr_matrix
 
         return csr_matrix((0, 0) if table is None else Table(table).to_sparse(), dtype=dtype)
     counts = np.empty((0, 0), dtype) if table is None else np.asarray(Table(table), dtype)
