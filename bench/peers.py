@@ -47,7 +47,7 @@ def dense_table(a: h5py.Dataset, b: h5py.Dataset, size: int) -> Array:
     tables = np.zeros((numba.get_num_threads(), size, size), np.uint32)
     for start in range(0, len(a), BLOCK):
         count_block(a[start : start + BLOCK], b[start : start + BLOCK], tables)
-    return tables.sum(axis=0, dtype=np.uint32)
+    return np.asarray(tables.sum(axis=0, dtype=np.uint32))
 
 
 def sparse_table(a: h5py.Dataset, b: h5py.Dataset) -> Cells:

@@ -62,7 +62,7 @@ def noisy_copy(k: int, noise: float) -> Draw:
 def scatter(ids: Labels, salt: int) -> Labels:
     """Small ids as 64-bit ids spread over the whole range, as hashes are."""
     x = (ids.astype(np.uint64) + np.uint64(salt)) * np.uint64(0x9E3779B97F4A7C15)
-    return x ^ (x >> np.uint64(31))
+    return np.asarray(x ^ (x >> np.uint64(31)))
 
 
 def entities(rng: Generator, block: Block, k: int = 5_000_000) -> Sides:
