@@ -7,17 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "clustcmp/core/buffer.hpp"
 #include "clustcmp/core/execution.hpp"
-#include "clustcmp/core/types.hpp"
+#include "core/count/cell_hash.hpp"
 
 namespace clustcmp {
-
-struct KeyedCell {
-  Key reference;
-  Key candidate;
-  Count count;
-};
 
 /// The hashed counter, which takes any cell. All threads share it; it is cut into parts with a lock
 /// each, so its size does not grow with their number.
@@ -35,34 +28,34 @@ class CellStore {
  private:
   friend class CellWriter;
 
-  /// An open-addressed hash table, in which a count of 0 marks a free slot.
   struct alignas(64) Part {
     std::mutex mutex;
-    Buffer<KeyedCell> slots;
-    std::size_t size = 0;
-
-    void add(std::span<const KeyedCell> cells);  // at most one batch
-    void grow(std::size_t slot_count);
+    CellHash cells;
   };
 
   std::vector<Part> parts_;
 };
 
-/// One thread's way into a CellStore. It gathers cells by part, so that a lock is taken once for many
-/// and their slots can be prefetched.
+/// One thread's way into a CellStore. While cells repeat often, it sums them in a small table of its own
+/// first. It gathers the rest by part, so that a lock is taken once for many.
 class CellWriter {
  public:
-  explicit CellWriter(CellStore& store) : store_(store), waiting_(store.parts_.size()) {}
+  CellWriter(CellStore& store, unsigned threads);
 
   /// Counts must be positive.
   void add(std::span<const KeyedCell> cells);
-  void add(const KeyedCell& cell) { add({&cell, 1}); }
   void flush();
 
  private:
+  void spill();
+  void send(std::span<const KeyedCell> cells);
   void deliver(std::size_t part, bool wait);
 
   CellStore& store_;
+  CellHash own_;
+  std::size_t own_limit_;
+  std::uint64_t own_entries_ = 0;  // that own_ has summed
+  std::uint64_t bypass_ = 0;       // entries to go before own_ is tried again
   std::vector<std::vector<KeyedCell>> waiting_;
 };
 

@@ -16,7 +16,7 @@ std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
   constexpr std::uint64_t floor = std::uint64_t{1} << 15;
   constexpr std::uint64_t cap = std::uint64_t{160} << 20;
   const std::uint64_t by_work =
-      std::clamp(std::max(workload.seen * bytes_per_entry, workload.announced), floor, cap);
+      std::clamp(std::max(workload.seen * bytes_per_entry, workload.announced * 3 / 2), floor, cap);
   return std::min(Grid::max_bytes, std::max(cells * bytes_per_cell, by_work));
 }
 
@@ -34,8 +34,10 @@ KeyRange likely_range(const Keys& sample) {
 /// A range is quicker than an index, so it is chosen unless most of it would be empty. It gets room to
 /// spare at each end where the keys have outgrown `before`, as sorted keys keep doing.
 Axis axis_for(Buffer<Key> keys, const Axis* before, const Execution& execution) {
+  constexpr std::size_t cached_index_keys = 1 << 16;
   const KeyRange range = range_of(keys);
-  if (range.size() > std::min<WholeNumber>(2 * keys.size() + 16, max_clusters / 2)) {
+  const std::size_t places_per_key = keys.size() < cached_index_keys ? 2 : 32;
+  if (range.size() > std::min<WholeNumber>(places_per_key * keys.size() + 16, max_clusters / 2)) {
     radix_sort(keys, ascending_order, execution);
     return Axis(keys);
   }

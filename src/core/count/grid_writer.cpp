@@ -18,7 +18,7 @@ constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
-GridWriter::GridWriter(Grid& grid, CellWriter& carries, unsigned threads) : grid_(grid), carries_(carries) {
+GridWriter::GridWriter(Grid& grid, CellWriter& hashed, unsigned threads) : grid_(grid), hashed_(hashed) {
   const std::size_t share = budget_bytes / threads;
   if (grid.size() <= std::min(max_copy_bytes, share)) {
     lane_stride_ = grid.size() <= max_laned_bytes ? grid.size() : 0;
@@ -47,7 +47,7 @@ void GridWriter::add(std::span<const GridCell> cells, std::span<const Count> cou
   }
 }
 
-void GridWriter::flush() {
+void GridWriter::finish() {
   if (batches_) batches_->flush(std::bind_front(&GridWriter::count_batch, this));
   std::vector<ClusterId> wrapped;
   for (std::size_t lane = 0; lane < copy_.size(); lane += grid_.size()) {
@@ -59,7 +59,7 @@ void GridWriter::flush() {
       wrapped.clear();
     }
   }
-  std::ranges::fill(copy_, 0);
+  send_carries();
 }
 
 void GridWriter::add_to_copy(std::span<const GridCell> cells) {
@@ -100,6 +100,14 @@ void GridWriter::add_count(std::uint8_t& byte, GridCell cell, Count count) {
   if (sum > max_narrow) carry(cell, sum - byte);
 }
 
-void GridWriter::carry(GridCell cell, Count count) { carries_.add(grid_.keyed(cell, count)); }
+void GridWriter::carry(GridCell cell, Count count) {
+  carries_.push_back(grid_.keyed(cell, count));
+  if (carries_.size() == CellHash::batch_cells) send_carries();
+}
+
+void GridWriter::send_carries() {
+  hashed_.add(carries_);
+  carries_.clear();
+}
 
 }  // namespace clustcmp

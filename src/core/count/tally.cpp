@@ -48,18 +48,17 @@ std::size_t Tally::add(const Block& block, Grid* grid) {
 }
 
 void Tally::add(std::span<const KeyedCell> cells, Grid& grid) {
-  for (std::size_t first = 0; first < cells.size(); first += step) {
-    const auto part = cells.subspan(first, std::min(step, cells.size() - first));
+  in_batches(cells, step, [&](auto part) {
     for (std::size_t i = 0; i < part.size(); ++i) {
       run_references_[i] = part[i].reference, run_candidates_[i] = part[i].candidate,
       run_lengths_[i] = part[i].count;
     }
     add(runs(part.size()), &grid);
-  }
+  });
 }
 
 void Tally::flush() {
-  if (dense_) dense_->flush();
+  if (dense_) dense_->finish();
   dense_.reset();
   hashed_.flush();
 }

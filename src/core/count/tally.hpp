@@ -11,7 +11,7 @@ namespace clustcmp {
 /// One thread's counting. It sends each item to the grid if it has a place there, else to the store.
 class Tally {
  public:
-  Tally(CellStore& store, unsigned threads) : hashed_(store), threads_(threads) {}
+  Tally(CellStore& store, unsigned threads) : hashed_(store, threads), threads_(threads) {}
 
   /// Returns the number of entries that went to the store. `grid` may be null, and may differ from the
   /// last call's only after a flush.
@@ -22,7 +22,7 @@ class Tally {
   void flush();
 
  private:
-  static constexpr std::size_t step = 1024;  // the scratch arrays stay in the first-level cache
+  static constexpr std::size_t step = 512;  // the scratch arrays stay in the first-level cache
 
   [[nodiscard]] Block join_runs(const Block& block);
   [[nodiscard]] Block runs(std::size_t count) const;
