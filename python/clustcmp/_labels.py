@@ -1,11 +1,9 @@
 """Whatever holds labels, as a column that the core can read."""
 
-import array
-import contextlib
 import numbers
 import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -21,7 +19,7 @@ class Labels(NamedTuple):
 def read_labels(values: Any, name: str) -> Labels:
     """`name` is the argument's, for messages."""
     if type(values) is not np.ndarray:
-        if (column := _table_column(values, name)) is not None:
+        if (column := _flat_column(values, name)) is not None:
             return Labels(column, (column.size,))
         values = _plain_array(values, name)
     if values.ndim == 0:
@@ -33,11 +31,13 @@ def as_bytes(label: object) -> bytes:
     """A label as a text file would hold it."""
     if isinstance(label, bytes):
         return label
-    return str(label if isinstance(label, str) else _simplest(label)).encode(errors="surrogateescape")
+    return (label if isinstance(label, str) else str(_simplest(label))).encode(errors="surrogateescape")
 
 
-def _table_column(values: Any, name: str) -> _core.Column | None:
-    """A column of pandas, polars or Arrow, unless NumPy holds it as well."""
+def _flat_column(values: Any, name: str) -> _core.Column | None:
+    """A plain list, or a column of pandas, polars or Arrow. None for what is better read through NumPy."""
+    if isinstance(values, list | tuple | range):
+        return _core.objects(tuple(values))
     if is_instance(values, "pandas", "Series", "Index"):
         return None if isinstance(values.dtype, np.dtype) else _pandas_column(values.array, name)
     if is_instance(values, "pandas.api.extensions", "ExtensionArray"):
@@ -58,7 +58,7 @@ def _pandas_column(values: Any, name: str) -> _core.Column | None:
             names = names.astype(str)
         return _core.coded(_array_column(values.codes, name), read_labels(names, name).column)
     if is_instance(values, "pandas.arrays", "ArrowExtensionArray"):
-        return _table_column(values.__arrow_array__(), name)
+        return _flat_column(values.__arrow_array__(), name)
     if is_instance(values, "pandas.arrays", "BooleanArray", "FloatingArray", "IntegerArray"):
         filled = values.to_numpy(values.dtype.numpy_dtype, na_value=values.dtype.type(0))
         return _core.masked(_array_column(filled, name), values.isna())
@@ -68,14 +68,8 @@ def _pandas_column(values: Any, name: str) -> _core.Column | None:
 def _plain_array(values: Any, name: str) -> Array:
     if isinstance(values, str | bytes | Set | Mapping | Iterator):
         raise TypeError(f"{name} must be an array, a column or a list of labels, not a {type(values).__name__}")
-    if not isinstance(values, Sequence):
-        return as_array(values)
-    if (integers := _core.integers(values)) is not None:
-        return integers
-    with contextlib.suppress(TypeError, OverflowError):  # ranges, and integers of NumPy or a tensor library
-        return np.asarray(array.array("q", values))
-    # Left to choose a type, NumPy would round large integers and turn NaN into text.
-    return np.array(values, dtype=object)
+    # Left to choose a list's type, NumPy would round large integers and turn NaN into text.
+    return np.array(values, dtype=object) if isinstance(values, Sequence) else as_array(values)
 
 
 def _array_column(values: Array, name: str) -> _core.Column:
@@ -98,27 +92,26 @@ def _array_column(values: Array, name: str) -> _core.Column:
 
 
 def _object_column(items: tuple[object, ...], name: str) -> _core.Column:
+    """Objects other than plain numbers or plain strings are looked at once for each distinct one."""
+    if (column := _core.objects(items)) is not None:
+        return column
     try:
         codes, distinct = _core.factorize(items)
     except TypeError as error:
         raise TypeError(f"{name} must hold one label per item: {error}") from None
-    return _core.coded(_core.numbers(codes), _distinct_column(distinct, name))
+    return _core.coded(_core.numbers(codes), _simple_column([_simplest(label) for label in distinct]))
 
 
-def _distinct_column(labels: list[Any], name: str) -> _core.Column:
-    if all(type(label) is str for label in labels):
-        return _core.texts([label.encode(errors="surrogateescape") for label in labels])
-    labels = [_simplest(label) for label in labels]
-    missing = np.array([label is None for label in labels])
-    labels = [0 if label is None else label for label in labels]
-    kinds = set(map(type, labels))
-    if kinds <= {int}:
-        for dtype in (np.int64, np.uint64):
-            if np.iinfo(dtype).min <= min(labels) and max(labels) <= np.iinfo(dtype).max:
-                return _core.masked(_core.numbers(np.array(labels, dtype)), missing)
-    elif kinds <= {int, float}:
-        return _core.masked(_core.numbers(np.array(labels, np.float64)), missing)
-    return _core.masked(_core.texts([as_bytes(label) for label in labels]), missing)
+def _simple_column(labels: list[Any]) -> _core.Column:
+    if (column := _core.objects(tuple(labels))) is not None:
+        return column
+    filled = [0 if label is None else label for label in labels]
+    kinds = set(map(type, filled))
+    if kinds == {int} and min(filled) >= 0 and max(filled) < 2**64:
+        return _core.masked(_core.numbers(np.array(filled, np.uint64)), np.array([label is None for label in labels]))
+    if kinds - {int} == {float}:
+        return _core.numbers(np.array(labels, np.float64))
+    return cast(_core.Column, _core.objects(tuple(None if label is None else as_bytes(label) for label in labels)))
 
 
 def _simplest(label: Any) -> Any:

@@ -38,18 +38,61 @@ Struct& contents(const nb::capsule& capsule, const char* name) {
   return *static_cast<Struct*>(pointer);
 }
 
-/// A list's or a tuple's items as int64, or None unless they are all plain ints that fit.
-nb::object integers(const nb::handle& sequence) {
-  if (!PyList_Check(sequence.ptr()) && !PyTuple_Check(sequence.ptr())) return nb::none();
-  Buffer<std::int64_t> values(PySequence_Fast_GET_SIZE(sequence.ptr()));
-  PyObject** items = PySequence_Fast_ITEMS(sequence.ptr());
-  int overflow = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!PyLong_Check(items[i])) return nb::none();
-    values[i] = PyLong_AsLongLongAndOverflow(items[i], &overflow);
-    if (overflow != 0) return nb::none();
+bool is_missing(PyObject* item) {
+  return item == Py_None || (PyFloat_Check(item) && std::isnan(PyFloat_AS_DOUBLE(item)));
+}
+
+// The two readers say whether the item is of their kind. They may leave a Python error set.
+
+bool read_item(PyObject* item, Key& number) {
+  if (PyFloat_Check(item)) {
+    const double value = PyFloat_AS_DOUBLE(item);
+    if (!is_whole_int64(value)) return false;
+    number = static_cast<Key>(value);
+    return true;
   }
-  return to_numpy(std::move(values));
+  number = PyLong_AsLongLong(item);
+  return number != -1 || PyErr_Occurred() == nullptr;
+}
+
+bool read_item(PyObject* item, std::string_view& text) {
+  const bool is_bytes = PyBytes_Check(item);
+  Py_ssize_t size = is_bytes ? PyBytes_GET_SIZE(item) : 0;
+  const char* bytes = is_bytes ? PyBytes_AS_STRING(item) : PyUnicode_AsUTF8AndSize(item, &size);
+  if (bytes != nullptr) text = {bytes, static_cast<std::size_t>(size)};
+  return bytes != nullptr;
+}
+
+/// Null unless each item is missing or can be read as a Label.
+template <class Label>
+ColumnPtr column_of_objects(const nb::tuple& items) {
+  struct Parts {
+    Buffer<Label> labels;
+    Buffer<std::uint8_t> missing;
+    ColumnPtr column;
+  };
+  const auto parts = std::make_shared<Parts>();
+  parts->labels.reserve(items.size());
+  parts->missing.reserve(items.size());
+  for (const nb::handle item : items) {
+    Label label{};
+    const bool missing = is_missing(item.ptr());
+    if (!missing && !read_item(item.ptr(), label)) {
+      if (PyErr_Occurred() != nullptr && PyErr_ExceptionMatches(PyExc_Exception) == 0)
+        throw nb::python_error();
+      PyErr_Clear();
+      return nullptr;
+    }
+    parts->labels.push_back(label);
+    parts->missing.push_back(missing ? 1 : 0);
+  }
+  parts->column = masked_column(list_column(parts->labels), parts->missing.data());
+  return {parts, parts->column.get()};
+}
+
+ColumnPtr objects(const nb::tuple& items) {
+  const ColumnPtr column = column_of_objects<Key>(items);
+  return column ? column : column_of_objects<std::string_view>(items);
 }
 
 /// Numbers the distinct objects in the order that they first occur.
@@ -74,7 +117,7 @@ void bind_columns(nb::module_& module) {
   nb::class_<Column>(module, "Column").def_prop_ro("size", &Column::size);
   module.def("numbers", numbers, nb::arg().noconvert(), nb::keep_alive<0, 1>());
   module.def("padded_texts", padded_texts, nb::arg().noconvert(), nb::keep_alive<0, 1>());
-  module.def("texts", [](const nb::list& texts) { return text_list_column(to_strings(texts)); });
+  module.def("objects", objects, nb::keep_alive<0, 1>());
   module.def("masked", masked, nb::arg(), nb::arg().noconvert(), nb::keep_alive<0, 2>());
   module.def("coded", coded_column);
   module.def(
@@ -87,7 +130,6 @@ void bind_columns(nb::module_& module) {
   module.def("arrow_stream", [](const nb::capsule& stream) {
     return arrow_column(contents<ArrowArrayStream>(stream, "arrow_array_stream"));
   });
-  module.def("integers", integers);
   module.def("factorize", factorize);
 }
 

@@ -9,6 +9,17 @@ namespace {
 
 using Counts = std::optional<FlatArray<Count>>;
 
+/// The bytes objects of a list.
+std::vector<std::string> to_strings(const nb::list& texts) {
+  std::vector<std::string> strings;
+  strings.reserve(texts.size());
+  for (const nb::handle text : texts) {
+    const auto bytes = nb::cast<nb::bytes>(text);
+    strings.emplace_back(bytes.c_str(), bytes.size());
+  }
+  return strings;
+}
+
 Batch batch_of(Column& reference, Column& candidate, const Counts& counts) {
   return {reference, candidate, counts ? span_of(*counts) : std::span<const Count>()};
 }

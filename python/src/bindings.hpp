@@ -6,7 +6,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "clustcmp/core/buffer.hpp"
 #include "clustcmp/core/types.hpp"
@@ -34,8 +33,6 @@ template <class T>
   return array.attr("view")(array.attr("dtype").attr("str"));
 }
 
-/// The bytes objects of a list.
-[[nodiscard]] std::vector<std::string> to_strings(const nb::list& texts);
 /// Decodes UTF-8, with the error handler of that name.
 [[nodiscard]] nb::object to_str(std::string_view text, const char* errors);
 /// A message of the core, with the program's options written as keyword arguments.

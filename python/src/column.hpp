@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "key_maker.hpp"
@@ -52,7 +51,8 @@ struct NumberArray {
 /// Texts of `width` characters, padded with zeros: bytes (char) or UTF-32 (char32_t).
 template <class Char>
 [[nodiscard]] ColumnPtr padded_text_column(const Char* characters, std::size_t size, std::size_t width);
-[[nodiscard]] ColumnPtr text_list_column(std::vector<std::string> texts);
+[[nodiscard]] ColumnPtr list_column(std::span<const Key> numbers);
+[[nodiscard]] ColumnPtr list_column(std::span<const std::string_view> texts);
 /// `labels`, less the items whose byte in `missing` is set.
 [[nodiscard]] ColumnPtr masked_column(ColumnPtr labels, const std::uint8_t* missing);
 /// Item i has the label categories[codes[i]], and none if its code is negative.

@@ -24,6 +24,10 @@ struct KeyRun {
   }
 };
 
+[[nodiscard]] inline bool is_whole_int64(double value) {
+  return value >= -0x1p63 && value < 0x1p63 && static_cast<double>(static_cast<Key>(value)) == value;
+}
+
 /// A float that cannot be a label.
 class NotWholeNumber : public Error {
  public:
@@ -53,9 +57,7 @@ class KeyMaker {
     return static_cast<Key>(key);
   }
   [[nodiscard]] Key whole_number(double label) const {
-    if (!(label >= -0x1p63 && label < 0x1p63) || static_cast<double>(static_cast<Key>(label)) != label) {
-      refuse(label);
-    }
+    if (!is_whole_int64(label)) refuse(label);
     return static_cast<Key>(label);
   }
   [[noreturn]] void refuse(WholeNumber label) const;

@@ -15,16 +15,6 @@ void translate(const std::exception_ptr& failure, void* type) {
 
 }  // namespace
 
-std::vector<std::string> to_strings(const nb::list& texts) {
-  std::vector<std::string> strings;
-  strings.reserve(texts.size());
-  for (const nb::handle text : texts) {
-    const auto bytes = nb::cast<nb::bytes>(text);
-    strings.emplace_back(bytes.c_str(), bytes.size());
-  }
-  return strings;
-}
-
 nb::object to_str(std::string_view text, const char* errors) {
   PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors);
   if (decoded == nullptr) throw nb::python_error();

@@ -109,8 +109,8 @@ class PaddedTextColumn final : public Column {
 
 class TextListColumn final : public Column {
  public:
-  explicit TextListColumn(std::vector<std::string> texts)
-      : Column(texts.size(), LabelType::text), texts_(std::move(texts)) {}
+  explicit TextListColumn(std::span<const std::string_view> texts)
+      : Column(texts.size(), LabelType::text), texts_(texts) {}
 
   void read(std::size_t first, KeyRun run, KeyMaker& maker) const override {
     std::vector<std::string_view> texts(texts_.begin() + first, texts_.begin() + first + run.size());
@@ -118,7 +118,7 @@ class TextListColumn final : public Column {
   }
 
  private:
-  std::vector<std::string> texts_;
+  std::span<const std::string_view> texts_;
 };
 
 }  // namespace
@@ -138,8 +138,12 @@ ColumnPtr padded_text_column(const Char* characters, std::size_t size, std::size
 template ColumnPtr padded_text_column(const char*, std::size_t, std::size_t);
 template ColumnPtr padded_text_column(const char32_t*, std::size_t, std::size_t);
 
-ColumnPtr text_list_column(std::vector<std::string> texts) {
-  return std::make_shared<TextListColumn>(std::move(texts));
+ColumnPtr list_column(std::span<const Key> numbers) {
+  return number_column({numbers.data(), NumberKind::signed_integer, sizeof(Key), {numbers.size()}, {1}});
+}
+
+ColumnPtr list_column(std::span<const std::string_view> texts) {
+  return std::make_shared<TextListColumn>(texts);
 }
 
 }  // namespace clustcmp::python

@@ -64,6 +64,7 @@ ANY_LABELS = {
 }
 NUMBER_LABELS = {
     "floats": lambda x: np.array(x, float),
+    "numpy scalars": lambda x: list(np.array(x, np.float32)),
     "float list": lambda x: np.array(x, float).tolist(),
     "masked": lambda x: np.ma.masked_invalid(np.array(x, float)),
     "pandas UInt64": lambda x: pd.Series(x, dtype="UInt64"),
@@ -158,7 +159,8 @@ def test_columns_are_not_copied(hold):
         (["3.0", "3", "NA"], ["3"]),
         (["NA", " b ", ""], ["NA", "b"]),
         ([1, "a", 1.5], ["1", "1.5", "a"]),
-        ([b"\xff", b"a", b"a"], ["a", "\udcff"]),
+        ([b"\xff", b"a", "a"], ["a", "\udcff"]),
+        (["\udcff", pd.NA, "a"], ["a", "\udcff"]),
         (pd.Categorical([0.5, None, 2.0]), ["0.5", "2.0"]),
         (pd.Categorical(range(100))[[70, 5, 70]], [5, 70]),
         (pl.Series([datetime.date(2020, 1, 2), None, None]), ["2020-01-02"]),
