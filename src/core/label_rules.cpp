@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
-#include <ranges>
 
 #include "clustcmp/core/limits.hpp"
 #include "clustcmp/core/matrix_builder.hpp"
@@ -16,9 +16,12 @@ namespace {
 
 template <class Label, class LabelOf>
 std::optional<ClusterId> search(ClusterId size, Label label, LabelOf label_of) {
-  const auto clusters = std::views::iota(ClusterId{0}, size);
-  const auto found = std::ranges::lower_bound(clusters, label, {}, label_of);
-  return found != clusters.end() && label_of(*found) == label ? std::optional(*found) : std::nullopt;
+  ClusterId low = 0;
+  for (ClusterId high = size; low < high;) {
+    const ClusterId middle = std::midpoint(low, high);
+    label_of(middle) < label ? low = middle + 1 : high = middle;
+  }
+  return low < size && label_of(low) == label ? std::optional(low) : std::nullopt;
 }
 
 std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed) {

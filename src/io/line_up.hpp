@@ -19,8 +19,10 @@ struct LinedUp {
   std::string reference_source;  // for the result
   std::string candidate_source;
   std::string aligned_by;  // "position" or "id"
-  /// Ignored items that the columns do not hold. Those that they hold are read as missing.
-  Count unmatched_items = 0;
+  /// After a join, each place's row in either source; null where that is the place itself.
+  std::shared_ptr<const Buffer<std::uint32_t>> reference_rows;
+  std::shared_ptr<const Buffer<std::uint32_t>> candidate_rows;
+  Count unmatched_items = 0;  // whose id one side lacks; the columns do not hold them
   std::vector<std::string> notes;
 };
 

@@ -1,0 +1,73 @@
+#include "io/text/blocks.hpp"
+
+#include <algorithm>
+
+namespace clustcmp {
+namespace {
+
+/// The lines that start in one stretch of the file. They are split on the guess that the first is not
+/// within quotes, which only the stretches above can confirm.
+struct Guess {
+  TextBlock block;
+  bool is_whole = false;
+};
+
+Guess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t to, bool is_first,
+                  const Dialect& dialect, Cells& cells) {
+  const std::uint64_t begin = is_first ? from : file.after_line(from - 1, to);
+  if (begin >= to) return {};
+  Guess guess{{&file, begin, file.after_line(to - 1, to + max_line_bytes)}};
+  if (guess.block.end == to + max_line_bytes) file.fail_too_long(to - 1);
+  guess.is_whole = !split_block(guess.block, dialect, cells);
+  guess.block.rows = cells.rows();
+  return guess;
+}
+
+/// The whole records from `begin` that end by `end`. If there are none, it looks further.
+TextBlock settle_block(const TextFile& file, std::uint64_t begin, std::uint64_t end, const Dialect& dialect,
+                       Cells& cells) {
+  for (TextBlock block{&file, begin, end};;) {
+    const std::optional<SplitStop> stop = split_block(block, dialect, cells);
+    block.rows = cells.rows();
+    if (!stop) return block;
+    if (!stop->in_quotes || block.end == file.end()) file.fail(begin + stop->offset, stop->problem);
+    if (stop->offset > 0) return {&file, begin, begin + stop->offset, block.rows};
+    if (block.end - begin > max_line_bytes) file.fail_too_long(begin);
+    block.end = file.after_line(block.end + (block.end - begin), file.end());
+  }
+}
+
+}  // namespace
+
+std::optional<SplitStop> split_block(const TextBlock& block, const Dialect& dialect, Cells& cells) {
+  block.file->read(block.begin, cells.prepare(block.end - block.begin));
+  return cells.split(dialect);
+}
+
+std::vector<TextBlock> find_blocks(const TextFile& file, std::uint64_t begin, const Dialect& dialect,
+                                   const Execution& execution, std::size_t block_bytes) {
+  std::vector<Guess> guesses((file.end() - begin + block_bytes - 1) / block_bytes);
+  struct alignas(64) Worker {
+    Cells cells;
+  };
+  std::vector<Worker> workers(execution.threads());
+  execution.for_each(guesses.size(), [&](std::size_t task, unsigned worker) {
+    const std::uint64_t from = begin + task * block_bytes;
+    const std::uint64_t to = std::min(from + block_bytes, file.end());
+    guesses[task] = guess_block(file, from, to, task == 0, dialect, workers[worker].cells);
+    if (task % 64 == 0) execution.report({"scanning text", from, file.end()});
+  });
+
+  std::vector<TextBlock> blocks;
+  for (const Guess& guess : guesses) {
+    if (guess.block.end <= begin) continue;
+    const bool was_right = guess.is_whole && guess.block.begin == begin;
+    const TextBlock block =
+        was_right ? guess.block : settle_block(file, begin, guess.block.end, dialect, workers[0].cells);
+    if (block.rows > 0) blocks.push_back(block);
+    begin = block.end;
+  }
+  return blocks;
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,114 @@
+#include "io/text/head.hpp"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <set>
+
+#include "clustcmp/core/number_text.hpp"
+
+namespace clustcmp {
+namespace {
+
+constexpr std::size_t least_bytes = std::size_t{32} << 10;
+constexpr std::size_t least_lines = 32;
+constexpr std::size_t most_lines = 512;
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (; !text.empty(); text.remove_prefix(lines.back().size()))
+    lines.push_back(text.substr(0, line_length(text)));
+  return lines;
+}
+
+bool is_blank_line(std::string_view line) {
+  return line.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+bool is_unmarked(std::string_view line) { return !line.starts_with('#') && !is_blank_line(line); }
+
+/// As #1 or #ff0000, which may be a label, and unlike "# note" or "##fileformat".
+bool is_hash_word(std::string_view line) {
+  return line.starts_with('#') && line.size() > 1 && std::isalnum(static_cast<unsigned char>(line[1])) != 0;
+}
+
+std::vector<std::string> texts_of(std::span<const Field> fields) {
+  std::vector<std::string> texts(fields.size());
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    Field{trim_spaces(fields[i].raw), fields[i].quoted}.append_to(texts[i]);
+  return texts;
+}
+
+}  // namespace
+
+Head::Head(const TextFile& file) {
+  for (std::size_t size = least_bytes;; size *= 2) {
+    const std::uint64_t last = file.begin() + size;
+    const std::uint64_t end = file.after_line(last, last + max_line_bytes);
+    if (end == last + max_line_bytes) file.fail_too_long(last);
+    text_ = file.read(file.begin(), end - file.begin());
+    const std::size_t lines = std::ranges::count_if(lines_of(text_), is_unmarked);
+    if (end == file.end() || lines >= least_lines || size >= max_line_bytes / 16) break;
+  }
+  skip_comments();
+}
+
+void Head::skip_comments() {
+  const std::vector<std::string_view> lines = lines_of(text_);
+  const auto below = std::ranges::find_if(lines, is_unmarked);
+  std::set<std::string_view> seen;
+  const auto repeats = [&](std::string_view line) { return is_hash_word(line) && !seen.insert(line).second; };
+  const bool has_hash_labels = below == lines.end() || std::any_of(below, lines.end(), is_hash_word) ||
+                               std::any_of(lines.begin(), below, repeats);
+  for (const std::string_view line : std::span(lines.begin(), below)) {
+    if (same_name(line.substr(0, 4), "#N/A") || (has_hash_labels && is_hash_word(line))) break;
+    if (line.starts_with('#')) last_comment_ = line.substr(1);
+    body_ += line.size();
+  }
+}
+
+std::vector<Line> Head::lines(Separator separator) const {
+  std::vector<Line> lines;
+  std::vector<Field> fields;
+  bool after_gap = false;
+  for (std::size_t begin = body_; begin < text_.size() && lines.size() < most_lines;) {
+    const auto length = split_record(std::string_view(text_).substr(begin), separator, fields);
+    if (!length) break;
+    // A lone "" is how pandas writes a missing label.
+    const bool is_gap =
+        std::ranges::all_of(fields, &Field::is_blank) && !(separator == no_separator && fields[0].quoted);
+    if (!is_gap) lines.push_back({begin, begin + *length, texts_of(fields), fields[0].quoted, after_gap});
+    after_gap = is_gap;
+    begin += *length;
+  }
+  return lines;
+}
+
+std::vector<std::string> Head::last_comment(Separator separator) const {
+  std::vector<Field> fields;
+  return split_record(last_comment_, separator, fields) ? texts_of(fields) : std::vector<std::string>();
+}
+
+bool is_number(std::string_view text) {
+  std::string number(text.substr(text.starts_with('+') ? 1 : 0));
+  std::ranges::replace(number, ',', '.');
+  double value = 0;
+  return !number.empty() && std::from_chars(number.data(), number.data() + number.size(), value).ptr ==
+                                number.data() + number.size();
+}
+
+bool same_name(std::string_view left, std::string_view right) {
+  return left.size() == right.size() &&
+         (left.empty() || strncasecmp(left.data(), right.data(), left.size()) == 0);
+}
+
+bool is_usual_id_name(std::string_view name) {
+  constexpr std::array<std::string_view, 12> usual{"id",   "ids",     "index", "item",   "name",   "member",
+                                                   "cell", "barcode", "node",  "sample", "record", "cellid"};
+  const std::string_view ending = name.substr(name.size() - std::min<std::size_t>(name.size(), 3));
+  return std::ranges::any_of(usual, [&](std::string_view word) { return same_name(name, word); }) ||
+         same_name(ending, "_id") || same_name(ending, " id") || same_name(ending, ".id");
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,158 @@
+#include "io/text/layout.hpp"
+
+#include <algorithm>
+
+#include "clustcmp/core/error.hpp"
+#include "io/text/dialect.hpp"
+#include "io/text/head.hpp"
+
+namespace clustcmp {
+namespace {
+
+constexpr std::size_t most_title_lines = 20;
+
+std::size_t filled_fields(const Line& line) {
+  return line.fields.size() - std::ranges::count(line.fields, "");
+}
+
+/// Finds the top of the table among the first lines.
+class TopFinder {
+ public:
+  TopFinder(std::vector<Line> lines, std::size_t columns, std::span<const std::string> names)
+      : lines_(std::move(lines)), columns_(columns), names_(names) {
+    // A separator at the end of each row but the header adds no column.
+    const auto ends_empty = [&](const Line& line) {
+      return !fits(line) || line.fields[columns_ - 1].empty();
+    };
+    const auto first = std::ranges::find_if(lines_, [&](const Line& line) { return fits(line); });
+    if (first != lines_.begin() && first[-1].fields.size() + 1 == columns_ &&
+        std::ranges::all_of(lines_, ends_empty)) {
+      --columns_;
+    }
+  }
+
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] const Line& line(std::size_t index) const { return lines_[index]; }
+
+  /// The first line of the table: its header if it has one.
+  [[nodiscard]] std::size_t top() const {
+    const std::size_t first =
+        std::ranges::find_if(lines_, [&](const Line& line) { return fits(line); }) - lines_.begin();
+    const std::size_t last = std::min(first + most_title_lines, lines_.size() - 1);
+    for (std::size_t index = first; index <= last; ++index) {
+      if (fits(lines_[index]) && holds_name(lines_[index].fields)) return index;
+    }
+    for (std::size_t index = first; index < last && may_be_title(index); ++index) {
+      if (!fits(lines_[index + 1])) continue;
+      if (looks_like_header(index + 1) || (lines_[index + 1].after_gap && is_set_apart(index)))
+        return index + 1;
+    }
+    return first;
+  }
+
+  [[nodiscard]] bool holds_name(const std::vector<std::string>& fields) const {
+    return std::ranges::any_of(names_, [&](const std::string& name) {
+      const Key number = plain_number(name);
+      if (number >= 1 && number <= static_cast<Key>(columns_)) return false;
+      return std::ranges::any_of(fields, [&](const std::string& field) { return same_name(field, name); });
+    });
+  }
+
+  [[nodiscard]] std::vector<std::size_t> numeric_below(std::size_t index) const {
+    std::vector<std::size_t> found;
+    const auto is_word = [](std::string_view cell) { return !is_number(cell) && !is_missing_word(cell); };
+    for (std::size_t column = 0; column < columns_; ++column) {
+      if (is_word(lines_[index].fields[column]) && !occurs_below(index, column, is_word) &&
+          occurs_below(index, column, is_number)) {
+        found.push_back(column);
+      }
+    }
+    return found;
+  }
+
+  /// The names in the line above `top`, if it is one field short as R writes it over row names.
+  [[nodiscard]] std::vector<std::string> short_header(std::size_t top) const {
+    if (top == 0 || lines_[top].after_gap) return {};
+    const Line& above = lines_[top - 1];
+    if (above.fields.size() + 1 != columns_ || holds_name(lines_[top].fields)) return {};
+    const bool is_above_data =
+        above.quoted || std::ranges::any_of(lines_[top].fields, is_number) || recurs(top, 1);
+    if (!holds_name(above.fields) && (looks_like_header(top) || !is_above_data)) return {};
+    std::vector<std::string> names = above.fields;
+    names.emplace(names.begin());
+    return names;
+  }
+
+ private:
+  [[nodiscard]] bool fits(const Line& line) const {
+    return line.fields.size() >= columns_ &&
+           std::ranges::all_of(std::span(line.fields).subspan(columns_), &std::string::empty);
+  }
+
+  template <class Test>
+  [[nodiscard]] bool occurs_below(std::size_t index, std::size_t column, Test test) const {
+    return std::ranges::any_of(std::span(lines_).subspan(index + 1),
+                               [&](const Line& line) { return fits(line) && test(line.fields[column]); });
+  }
+
+  [[nodiscard]] bool recurs(std::size_t index, std::size_t column) const {
+    return occurs_below(index, column,
+                        [&](std::string_view cell) { return cell == lines_[index].fields[column]; });
+  }
+
+  [[nodiscard]] bool looks_like_header(std::size_t index) const {
+    return !numeric_below(index).empty() ||
+           (columns_ > 1 && is_usual_id_name(lines_[index].fields[0]) && !recurs(index, 0));
+  }
+
+  /// A spreadsheet pads a title with separators, and in a single column a title looks like a label.
+  [[nodiscard]] bool may_be_title(std::size_t index) const {
+    const std::string& first = lines_[index].fields[0];
+    if (!fits(lines_[index])) return true;
+    if (first.empty() || is_number(first) || is_missing_word(first) || recurs(index, 0)) return false;
+    if (columns_ == 1) return first.find(' ') != std::string::npos || lines_[index + 1].after_gap;
+    const auto is_fuller = [&](const Line& line) {
+      return filled_fields(line) > filled_fields(lines_[index]);
+    };
+    return std::ranges::any_of(std::span(lines_).subspan(index + 1), is_fuller);
+  }
+
+  /// True if an empty row below this line makes it a title, rather than a header or a row with gaps.
+  [[nodiscard]] bool is_set_apart(std::size_t index) const {
+    const bool is_phrase = lines_[index].fields[0].find(' ') != std::string::npos;
+    return is_phrase && filled_fields(lines_[index]) == 1;
+  }
+
+  std::vector<Line> lines_;
+  std::size_t columns_;
+  std::span<const std::string> names_;
+};
+
+}  // namespace
+
+Layout find_layout(const TextFile& file, std::span<const std::string> names) {
+  const Head head(file);
+  Layout layout{find_dialect(head, names), file.begin() + head.body()};
+  if (layout.begin == file.end()) throw Error(file.name() + " holds no labels");
+  std::vector<Line> lines = head.lines(layout.dialect.separator);
+  if (lines.empty()) file.fail(layout.begin, "a quote is not closed");
+
+  const TopFinder finder(std::move(lines), layout.dialect.columns, names);
+  const std::size_t top = finder.top();
+  layout.dialect.columns = finder.columns();
+  layout.begin = file.begin() + finder.line(top).begin;
+  layout.first_line = finder.line(top).fields;
+  layout.first_line.resize(finder.columns());
+  layout.holds_name = finder.holds_name(layout.first_line);
+  layout.numeric_below = finder.numeric_below(top);
+  layout.header_above = finder.short_header(top);
+  layout.has_title = top > (layout.header_above.empty() ? 0 : 1);
+
+  std::vector<std::string> comment = head.last_comment(layout.dialect.separator);
+  if (top == 0 && !layout.holds_name && comment.size() == finder.columns() && finder.holds_name(comment)) {
+    layout.header_above = std::move(comment);
+  }
+  return layout;
+}
+
+}  // namespace clustcmp
