@@ -1,26 +1,19 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <mutex>
-#include <span>
-#include <vector>
+#include <memory>
 
-#include "clustcmp/core/execution.hpp"
-#include "core/count/cell_hash.hpp"
+#include "core/count/cell_piles.hpp"
 
 namespace clustcmp {
 
-/// The hashed counter, which takes any cell. All threads share it; it is cut into parts with a lock
-/// each, so its size does not grow with their number.
+/// The hashed counter, which takes any cell and which all threads share. It is one CellSums while the
+/// cells are few, and CellPiles from then on.
 class CellStore {
  public:
-  explicit CellStore(unsigned threads);
-
-  // These three are for when no thread is writing.
-  [[nodiscard]] std::size_t size() const;
-  /// Visits cells until `visit` returns false. Returns true if it never did.
+  // These three are for when every writer has been flushed.
+  /// The number of distinct cells, or an estimate of it if they are many.
+  [[nodiscard]] std::size_t size() const { return piles_ ? piles_->estimate_size() : few_.cells().size(); }
+  /// Visits cells, some more than once, until `visit` returns false. Returns true if it never did.
   bool all_of(const std::function<bool(const KeyedCell&)>& visit) const;
   /// Moves all cells out, in no order.
   [[nodiscard]] Buffer<KeyedCell> take(const Execution& execution);
@@ -28,16 +21,16 @@ class CellStore {
  private:
   friend class CellWriter;
 
-  struct alignas(64) Part {
-    std::mutex mutex;
-    CellHash cells;
-  };
+  /// Returns false, and adds nothing, if there would be too many.
+  [[nodiscard]] bool add_few(std::span<const KeyedCell> cells);
+  [[nodiscard]] CellPiles& piles();
 
-  std::vector<Part> parts_;
+  std::mutex mutex_;
+  CellSums few_;
+  std::unique_ptr<CellPiles> piles_;
 };
 
-/// One thread's way into a CellStore. While cells repeat often, it sums them in a small table of its own
-/// first. It gathers the rest by part, so that a lock is taken once for many.
+/// One thread's way into a CellStore. While cells repeat often, it sums them on its own first.
 class CellWriter {
  public:
   CellWriter(CellStore& store, unsigned threads);
@@ -48,15 +41,14 @@ class CellWriter {
 
  private:
   void spill();
-  void send(std::span<const KeyedCell> cells);
-  void deliver(std::size_t part, bool wait);
+  void deal(std::span<const KeyedCell> cells);
 
   CellStore& store_;
-  CellHash own_;
+  CellSums own_;
   std::size_t own_limit_;
   std::uint64_t own_entries_ = 0;  // that own_ has summed
   std::uint64_t bypass_ = 0;       // entries to go before own_ is tried again
-  std::vector<std::vector<KeyedCell>> waiting_;
+  std::unique_ptr<CellPiles::Dealer> dealer_;
 };
 
 }  // namespace clustcmp

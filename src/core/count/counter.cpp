@@ -29,7 +29,7 @@ Execution threads_for(std::uint64_t entries, const Execution& execution) {
 class Counter::State {
  public:
   explicit State(Execution execution)
-      : execution_(std::move(execution)), store_(execution_.threads()), workers_(execution_.threads()) {}
+      : execution_(std::move(execution)), workers_(execution_.threads()) {}
 
   [[nodiscard]] const Execution& execution() const { return execution_; }
 
@@ -49,7 +49,7 @@ class Counter::State {
     const Execution threads = threads_for(workload_.seen, execution_);
     flush(threads);
     KeyedCounts counts =
-        combine(sort_into_rows(store_.take(threads_for(store_.size(), threads)), threads), grid_.get());
+        combine(sort_into_rows(store_.take(threads), threads), grid_.get());
     counts.items = items_;
     return counts;
   }
@@ -112,6 +112,7 @@ class Counter::State {
   }
 
   void move_to(std::unique_ptr<Grid> wider, const Execution& threads) {
+    ++workload_.widenings;
     if (grid_) wider->copy_from(*grid_);
     grid_ = std::move(wider);
     const Buffer<KeyedCell> cells = store_.take(threads);

@@ -31,20 +31,26 @@ KeyRange likely_range(const Keys& sample) {
   return widened(range, range.size() / 512, range.size() / 512);
 }
 
-/// A range is quicker than an index, so it is chosen unless most of it would be empty. It gets room to
-/// spare at each end where the keys have outgrown `before`, as sorted keys keep doing.
-Axis axis_for(Buffer<Key> keys, const Axis* before, const Execution& execution) {
+/// A range is quicker than an index, so it is chosen unless most of it would be empty.
+Axis axis_for(Buffer<Key> keys, const Execution& execution) {
   constexpr std::size_t cached_index_keys = 1 << 16;
-  const KeyRange range = range_of(keys);
   const std::size_t places_per_key = keys.size() < cached_index_keys ? 2 : 32;
-  if (range.size() > std::min<WholeNumber>(places_per_key * keys.size() + 16, max_clusters / 2)) {
-    radix_sort(keys, ascending_order, execution);
-    return Axis(keys);
-  }
-  const auto spare = [&](bool outgrown) { return outgrown ? range.size() / 4 : 0; };
-  return Axis(widened(range, spare(before != nullptr && range.low < before->range().low),
-                      spare(before != nullptr && range.high > before->range().high)));
+  const KeyRange range = range_of(keys);
+  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, max_clusters / 4)) return Axis(range);
+  radix_sort(keys, ascending_order, execution);
+  return Axis(keys);
 }
+
+/// Gives a range room to spare at each end where it has outgrown `before`. Sorted keys do that again and
+/// again, so the room grows with each widening until it doubles the range.
+Axis with_room(Axis axis, const Axis& before, unsigned widenings) {
+  const KeyRange range = axis.range();
+  if (range.size() != axis.size()) return axis;
+  const WholeNumber room = range.size() >> (6 - 2 * std::min(3U, widenings));
+  return Axis(widened(range, range.low < before.range().low ? room : 0, range.high > before.range().high ? room : 0));
+}
+
+std::uint64_t bytes_of(const Axis& rows, const Axis& columns) { return std::uint64_t{rows.size()} * columns.size(); }
 
 }  // namespace
 
@@ -72,9 +78,16 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
   });
   if (!fits) return nullptr;
 
-  Axis row_axis = axis_for(rows.keys(), current != nullptr ? &current->rows() : nullptr, execution);
-  Axis column_axis = axis_for(columns.keys(), current != nullptr ? &current->columns() : nullptr, execution);
-  if (std::uint64_t{row_axis.size()} * column_axis.size() > affordable) return nullptr;
+  Axis row_axis = axis_for(rows.keys(), execution);
+  Axis column_axis = axis_for(columns.keys(), execution);
+  if (bytes_of(row_axis, column_axis) > affordable) return nullptr;
+  if (current != nullptr) {
+    Axis roomy_rows = with_room(row_axis, current->rows(), workload.widenings);
+    Axis roomy_columns = with_room(column_axis, current->columns(), workload.widenings);
+    if (bytes_of(roomy_rows, roomy_columns) <= std::min(2 * affordable, Grid::max_bytes)) {
+      row_axis = std::move(roomy_rows), column_axis = std::move(roomy_columns);
+    }
+  }
   return std::make_unique<Grid>(std::move(row_axis), std::move(column_axis), execution);
 }
 

@@ -11,6 +11,7 @@ namespace clustcmp {
 struct Workload {
   std::uint64_t seen = 0;       // entries so far
   std::uint64_t announced = 0;  // entries of all the sources that knew their length
+  unsigned widenings = 0;  // of the grid so far
 };
 
 /// An empty grid over the ranges of a stream's first block, or null if they are too wide.

@@ -14,6 +14,7 @@ constexpr std::size_t max_batches_bytes = std::size_t{64} << 20;
 // Neighbouring items count in different lanes, so that one need not wait for the other's store.
 constexpr std::size_t lanes = 4;
 constexpr std::size_t max_laned_bytes = 4096;
+constexpr std::size_t most_carries = 256;
 constexpr std::size_t cache_line = 64;
 
 }  // namespace
@@ -102,7 +103,7 @@ void GridWriter::add_count(std::uint8_t& byte, GridCell cell, Count count) {
 
 void GridWriter::carry(GridCell cell, Count count) {
   carries_.push_back(grid_.keyed(cell, count));
-  if (carries_.size() == CellHash::batch_cells) send_carries();
+  if (carries_.size() == most_carries) send_carries();
 }
 
 void GridWriter::send_carries() {

@@ -73,7 +73,7 @@ const Shape shapes[] = {
     {"bytes_wrap", 50'000, [](Random& r, Key) { return Item{below(r, 5) - 2, below(r, 7)}; }},
     {"exactly_256_a_cell", 256 * 40, [](Random&, Key i) { return Item{i % 40, i % 8}; }},
     {"full", 60'000, [](Random& r, Key) { return Item{below(r, 150), below(r, 300)}; }},
-    {"sparse", 80'000, [](Random& r, Key) { return Item{scattered(below(r, 9000)), below(r, 1 << 20)}; }},
+    {"sparse", 150'000, [](Random& r, Key) { return Item{scattered(below(r, 9000)), below(r, 1 << 20)}; }},
     {"scattered_full", 60'000, [](Random& r, Key) { return Item{scattered(below(r, 60)), below(r, 90) << 32}; }},
     {"sorted", 100'000, [](Random& r, Key i) { return Item{i / 300, below(r, 50)}; }},
     {"falling_runs", 200'000, [](Random&, Key i) { return Item{-i / 700, (i + 3) / 30 % 100}; }},
@@ -120,6 +120,32 @@ TEST(Counter, EqualsAPlainMap) {
       EXPECT_EQ(counter.freeze().counts.rows(), 0);
     }
   }
+}
+
+// Enough cells for piles to be summed on the way, which a map would take too long to follow.
+TEST(Counter, SumsMillionsOfScatteredCells) {
+  constexpr Key rows = 1 << 21;
+  constexpr Key rounds = 6;
+  struct Rounds : BlockSource {
+    void drain(const Sink& sink) override {
+      std::vector<Key> keys(4096);
+      for (Key first = 0; (first = next.fetch_add(std::ssize(keys))) < rows * rounds;) {
+        for (Key& key : keys) key = first++ * 12345 % rows;
+        sink({keys, keys});
+      }
+    }
+    std::atomic<Key> next = 0;
+  } source;
+  Counter counter{Execution(3)};
+  counter.add(source);
+  const KeyedCounts counted = counter.freeze();
+  ASSERT_EQ(counted.counts.arrays().columns.size(), rows);
+  Key right_rows = 0;
+  for (Key row = 0; row < rows; ++row) {
+    right_rows += counted.reference[row] == row && counted.counts.arrays().columns[row] == row &&
+                  counted.counts.arrays().weights[row] == rounds;
+  }
+  EXPECT_EQ(right_rows, rows);
 }
 
 TEST(Counter, IsExactUpToTheLimitAndRefusesMore) {

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "clustcmp/core/execution.hpp"
+#include "core/count/chunk_pool.hpp"
+
+namespace clustcmp {
+
+/// Millions of cells, dealt by their hash into piles that all threads share. A pile is summed whenever
+/// it has doubled, which happens within the cache, where one large hash table would wait for memory.
+class CellPiles {
+ public:
+  static constexpr std::size_t pile_count = 1024;
+
+  /// One thread's way in.
+  class Dealer {
+   public:
+    explicit Dealer(CellPiles& piles);
+
+    void add(std::span<const KeyedCell> cells);
+    /// Nothing may be added after it.
+    void finish();
+
+   private:
+    struct OpenChunk {
+      KeyedCell* next;
+      KeyedCell* end;
+    };
+
+    CellPiles& piles_;
+    std::array<OpenChunk, pile_count> open_;
+    CellSums scratch_;
+  };
+
+  // These three are for when every dealer has finished.
+  /// The number of distinct cells, as estimated from a few piles.
+  [[nodiscard]] std::size_t estimate_size();
+  /// Visits cells, some more than once, until `visit` returns false. Returns true if it never did.
+  bool all_of(const std::function<bool(const KeyedCell&)>& visit) const;
+  /// The sums, in no order. They leave the piles.
+  [[nodiscard]] Buffer<KeyedCell> take(const Execution& execution);
+
+ private:
+  struct Stack {
+    std::vector<Chunk> chunks;
+    std::size_t summed_chunks = 0;  // the first ones, whose cells are distinct
+
+    void sum_into(CellSums& sums) const;
+  };
+  struct alignas(64) Pile {
+    std::mutex mutex;
+    Stack stack;
+    bool being_summed = false;
+  };
+
+  void put(std::size_t pile, Chunk chunk, CellSums& scratch);
+
+  ChunkPool pool_;
+  std::array<Pile, pile_count> piles_;
+};
+
+}  // namespace clustcmp
