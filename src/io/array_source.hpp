@@ -7,6 +7,7 @@
 
 #include "clustcmp/io/label_column.hpp"
 #include "clustcmp/io/source.hpp"
+#include "io/array/stored_array.hpp"
 
 // Sources of every format but text. A column joins all the source's files; names are those of the first.
 
@@ -18,6 +19,9 @@ namespace clustcmp {
 
 /// The array that `source.name` names, or the only one. Otherwise throws Error, listing the choices.
 [[nodiscard]] std::unique_ptr<LabelColumn> open_array(const Source& source);
+
+/// The same as raw elements, with an array for each file.
+[[nodiscard]] std::vector<StoredArray> open_stored_arrays(const Source& source);
 
 /// The name of the items' own ids, for open_array: AnnData's index or loom's CellID.
 [[nodiscard]] std::optional<std::string> array_id_name(const Source& source);

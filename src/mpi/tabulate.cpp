@@ -21,9 +21,7 @@ Tabulation tabulate(BlockSource& share, const LabelCoder& reference, const Label
   reference_by_value = ranks.all_min(reference_by_value ? 1 : 0) == 1;
   candidate_by_value = ranks.all_min(candidate_by_value ? 1 : 0) == 1;
 
-  // Summed in halves, as the ranks' totals together may pass 64 bits.
-  const WholeNumber items =
-      (WholeNumber{ranks.all_sum(keyed.items >> 32)} << 32) + ranks.all_sum(keyed.items & UINT32_MAX);
+  const WholeNumber items = ranks.all_wide_sum(keyed.items);
   Tabulation result;
   ranks.all_or_none([&] {
     result.items = checked_items(items);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clustcmp/core/error.hpp"
+#include "clustcmp/core/types.hpp"
 
 namespace clustcmp {
 
@@ -46,6 +47,10 @@ class Communicator {
   [[nodiscard]] std::uint64_t all_min(std::uint64_t value) const;
   [[nodiscard]] std::uint64_t all_max(std::uint64_t value) const;
   [[nodiscard]] std::uint64_t all_sum(std::uint64_t value) const;
+  /// For sums that may pass 64 bits.
+  [[nodiscard]] WholeNumber all_wide_sum(std::uint64_t value) const {
+ return (WholeNumber{all_sum(value >> 32)} << 32) + all_sum(value & UINT32_MAX);
+}
   /// Sums in place, element by element.
   void all_sum(std::span<double> values) const;
   [[nodiscard]] std::string broadcast(std::string text, int from = 0) const;

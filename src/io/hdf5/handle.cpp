@@ -29,8 +29,7 @@ std::string shortened(std::string reason) {
 }
 
 std::string attribute_failure(const char* action, hid_t object, const char* name) {
-  std::string file(std::max<ssize_t>(H5Fget_name(object, nullptr, 0), 0), '\0');
-  H5Fget_name(object, file.data(), file.size() + 1);
+  const std::string file = fetch_name([&](char* text, std::size_t size) { return H5Fget_name(object, text, size); });
   return std::string("cannot ") + action + " the attribute " + name + " of " + file;
 }
 
@@ -84,6 +83,12 @@ void throw_error(std::string_view failure) {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &reason);
   throw Error(std::string(failure) + ": " + shortened(reason));
+}
+
+std::string fetch_name(const std::function<ssize_t(char*, std::size_t)>& get) {
+  std::string name(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
+  get(name.data(), name.size() + 1);
+  return name;
 }
 
 Handle::~Handle() {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -31,6 +32,9 @@ Status check(Status status, std::string_view failure) {
   if (status < 0) throw_error(failure);
   return status;
 }
+
+/// Takes a name from one of HDF5's functions `get(buffer, size)`, which return the name's length.
+[[nodiscard]] std::string fetch_name(const std::function<ssize_t(char*, std::size_t)>& get);
 
 /// Owns what an HDF5 open or create call returned.
 class Handle {

@@ -1,0 +1,126 @@
+#include "io/array/stored_array.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/array/chunk_reader.hpp"
+#include "io/input_file.hpp"
+
+namespace clustcmp {
+namespace {
+
+Shape reversed(Shape shape) {
+  std::ranges::reverse(shape);
+  return shape;
+}
+
+/// Elements in C order in an open file.
+class ElementFile {
+ public:
+  ElementFile(const std::filesystem::path& path, std::uint64_t offset, std::size_t element_size)
+      : file_(path), offset_(offset), element_size_(element_size) {}
+
+  void read(const Box& box, Buffer<std::byte>& bytes) const {
+    std::uint64_t run = 1;
+    for (std::size_t axis = box.array.size(); axis-- > 0;) {
+      run *= box.lengths[axis];
+      if (box.lengths[axis] != box.array[axis]) break;
+    }
+    const std::uint64_t count = box.size();
+    bytes.resize(count * element_size_);
+    for (std::uint64_t place = 0; place < count; place += run) {
+      file_.read(offset_ + box.item(place) * element_size_, {&bytes[place * element_size_], run * element_size_});
+    }
+  }
+
+ private:
+  InputFile file_;
+  std::uint64_t offset_;
+  std::size_t element_size_;
+};
+
+class ContiguousReader final : public ArrayReader {
+ public:
+  ContiguousReader(const ArrayHeader& header, const std::filesystem::path& path, std::uint64_t offset)
+      : file_(path, offset, header.element.size) {}
+
+  std::span<const std::byte> read(const Box& box) override {
+    file_.read(box, bytes_);
+    return bytes_;
+  }
+
+ private:
+  ElementFile file_;
+  Buffer<std::byte> bytes_;
+};
+
+/// Chunks that are one run of the file each, and small enough to be transposed in the cache.
+Shape fortran_chunk(const ArrayHeader& header) {
+  constexpr std::uint64_t chunk_bytes = 1 << 17;
+  return reversed(run_shape(reversed(header.shape), chunk_bytes / header.element.size));
+}
+
+/// Reading in C order needs a whole layer of chunks at once, so there they are thin enough for that.
+Shape thin_fortran_chunk(const ArrayHeader& header) {
+  constexpr std::uint64_t layer_bytes = chunk_cache_bytes / 4;
+  Shape chunk = fortran_chunk(header);
+  const Shape layer = run_shape(header.shape, layer_bytes / header.element.size);
+  std::ranges::transform(chunk, layer, chunk.begin(), std::ranges::min);
+  return chunk;
+}
+
+class FortranReader final : public ArrayReader {
+ public:
+  FortranReader(const ArrayHeader& header, const std::filesystem::path& path, std::uint64_t offset)
+      : file_(path, offset, header.element.size) {
+    const auto load = [this](const Box& box, Chunk& chunk) {
+      file_.read({reversed(box.array), reversed(box.start), reversed(box.lengths)}, chunk.bytes);
+      chunk.strides = reversed(strides_of(reversed(box.lengths)));
+    };
+    by_tile_ = chunk_reader(header, fortran_chunk(header), load);
+    in_order_ = chunk_reader(header, thin_fortran_chunk(header), load);
+  }
+
+  std::span<const std::byte> read(const Box& box) override {
+    return (box.array.size() == 1 ? in_order_ : by_tile_)->read(box);
+  }
+
+ private:
+  ElementFile file_;
+  std::unique_ptr<ArrayReader> by_tile_;
+  std::unique_ptr<ArrayReader> in_order_;
+};
+
+}  // namespace
+
+void ArrayHeader::check_limits() const {
+  const auto refuse = [&](std::string_view limit) {
+    throw Error(fmt::format("{} has {}, which is the limit", description, limit));
+  };
+  if (shape.size() > max_dimensions) refuse(fmt::format("more than {} dimensions", max_dimensions));
+  if (element.size > max_element_bytes) refuse(fmt::format("more than {} bytes a label", max_element_bytes));
+  std::int64_t bytes = static_cast<std::int64_t>(element.size);
+  for (const std::uint64_t length : shape) {
+    if (__builtin_mul_overflow(bytes, length, &bytes)) refuse("more than 2^63 bytes");
+  }
+}
+
+StoredArray contiguous_array(const ArrayHeader& header, const std::filesystem::path& file,
+                             std::uint64_t offset) {
+  const std::uint64_t file_size = InputFile(file).size();
+  const std::uint64_t held = (file_size - std::min(offset, file_size)) / header.element.size;
+  if (held < volume(header.shape)) {
+    throw Error(fmt::format("{} is truncated: its header claims {} items, but the file holds {}",
+                            header.description, volume(header.shape), held));
+  }
+  return {header, {}, [=] { return std::make_unique<ContiguousReader>(header, file, offset); }};
+}
+
+StoredArray fortran_array(const ArrayHeader& header, const std::filesystem::path& file, std::uint64_t offset) {
+  StoredArray array = contiguous_array(header, file, offset);
+  if (squeezed(header.shape).size() < 2) return array;
+  return {header, fortran_chunk(header), [=] { return std::make_unique<FortranReader>(header, file, offset); }};
+}
+
+}  // namespace clustcmp

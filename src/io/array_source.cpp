@@ -1,0 +1,74 @@
+#include "io/array_source.hpp"
+
+#include "io/array/array_column.hpp"
+#include "io/array/joined_column.hpp"
+#include "io/array/npy.hpp"
+#include "io/generated_format.hpp"
+#include "io/hdf5/label_file.hpp"
+
+namespace clustcmp {
+namespace {
+
+using hdf5::LabelFile;
+
+/// False for a directory or glob, even if it gives just one file.
+bool names_one_file(const Source& source) {
+  const std::string& file = source.files.front().native();
+  return source.argument == file || source.argument.starts_with(file + ":");
+}
+
+void for_each_hdf5_file(const Source& source, const std::function<void(const LabelFile&)>& visit) {
+  std::vector<std::optional<Shard>> shards;
+  for (const std::filesystem::path& path : source.files) {
+    const LabelFile file(path);
+    shards.push_back(read_shard(file.id(), path));
+    visit(file);
+  }
+  if (!names_one_file(source)) check_shards(source.files, shards);
+}
+
+}  // namespace
+
+std::vector<std::string> array_names(const Source& source) {
+  return source.format == Format::hdf5 ? LabelFile(source.files.front()).names() : std::vector<std::string>();
+}
+
+std::vector<StoredArray> open_stored_arrays(const Source& source) {
+  std::vector<StoredArray> arrays;
+  if (source.format == Format::hdf5) {
+    for_each_hdf5_file(source, [&](const LabelFile& file) { arrays.push_back(file.array(file.choose(source.name))); });
+    return arrays;
+  }
+  if (source.name) {
+    throw Error(source.files.front().string() + " is one array, with nothing in it named " + *source.name +
+                "; give one file for each side, with no name");
+  }
+  for (const std::filesystem::path& path : source.files) arrays.push_back(open_npy(path));
+  return arrays;
+}
+
+std::unique_ptr<LabelColumn> open_array(const Source& source) {
+  ColumnParts parts;
+  if (source.format == Format::hdf5) {
+    for_each_hdf5_file(source, [&](const LabelFile& file) { parts.push_back(file.column(file.choose(source.name))); });
+  } else {
+    for (StoredArray& array : open_stored_arrays(source)) parts.push_back(std::make_unique<ArrayColumn>(std::move(array)));
+  }
+  const bool shows_name = !source.name || source.argument.ends_with(":" + *source.name);
+  Shape shape = stacked_shape(parts);
+  return join_columns(std::move(parts), std::move(shape), source.argument + (shows_name ? "" : ":" + *source.name));
+}
+
+std::optional<std::string> array_id_name(const Source& source) {
+  return source.format == Format::hdf5 ? LabelFile(source.files.front()).id_path(source.name) : std::nullopt;
+}
+
+bool has_array(const Source& source, const std::string& name) {
+  return source.format == Format::hdf5 && LabelFile(source.files.front()).find(name);
+}
+
+bool is_saved_array_table(const Source& source) {
+  return source.format == Format::hdf5 && LabelFile(source.files.front()).is_saved_table();
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,133 @@
+#include "io/item_source.hpp"
+
+#include <algorithm>
+
+#include "clustcmp/core/limits.hpp"
+#include "io/array/array_column.hpp"
+
+namespace clustcmp {
+namespace {
+
+std::vector<const LabelColumn*> all_of(const LinedUp& columns) {
+  std::vector<const LabelColumn*> all{columns.reference.get(), columns.candidate.get()};
+  if (columns.counts) all.push_back(columns.counts.get());
+  return all;
+}
+
+/// Reads how many items each entry stands for.
+class CountReader {
+ public:
+  explicit CountReader(const LabelColumn& column)
+      : column_(column), coder_(column.type()), reader_(column.reader(coder_)) {}
+
+  /// An entry that is left out anyway, as the ascending `dropped` are, may lack its count.
+  std::span<const Count> read(const Box& box, std::span<const std::uint32_t> dropped) {
+    const LabelRun run = reader_->read_box(box);
+    const bool is_unsigned = coder_.type() == LabelType::unsigned_integer;
+    const Count offset = is_unsigned ? static_cast<Count>(unsigned_key_offset) : 0;
+    counts_.resize(size(run.keys));
+    std::visit([&](auto keys) {
+      std::ranges::transform(keys, counts_.begin(), [&](Key key) { return static_cast<Count>(key) + offset; });
+    }, run.keys);
+    for (const std::uint32_t place : run.missing) {
+      if (!std::ranges::binary_search(dropped, place)) refuse(box, place, "the count is missing");
+      counts_[place] = 0;
+    }
+    if (is_unsigned) return counts_;
+    const auto negative = std::ranges::find_if(counts_, [](Count count) { return static_cast<Key>(count) < 0; });
+    if (negative != counts_.end()) {
+      refuse(box, negative - counts_.begin(), "the count is " + std::to_string(static_cast<Key>(*negative)));
+    }
+    return counts_;
+  }
+
+ private:
+  [[noreturn]] void refuse(const Box& box, std::size_t place, const std::string& problem) const {
+    throw_item_error(column_.description(), box, place, problem + "; counts are whole numbers, 0 or more");
+  }
+
+  const LabelColumn& column_;
+  LabelCoder coder_;
+  std::unique_ptr<LabelReader> reader_;
+  Buffer<Count> counts_;
+};
+
+/// Copies all values but those at the ascending places `dropped`.
+template <class To, class From>
+std::span<const To> copy_without(std::span<const From> values, std::span<const std::uint32_t> dropped,
+                                 Buffer<To>& kept) {
+  kept.resize(values.size());
+  std::size_t count = 0;
+  std::size_t place = 0;
+  for (const std::uint32_t gap : dropped) {
+    while (place < gap) kept[count++] = values[place++];
+    ++place;
+  }
+  while (place < values.size()) kept[count++] = values[place++];
+  return {kept.data(), count};
+}
+
+/// One thread's readers.
+class BlockReader {
+ public:
+  BlockReader(const LinedUp& columns, LabelCoder& reference, LabelCoder& candidate)
+      : reference_(columns.reference->reader(reference)), candidate_(columns.candidate->reader(candidate)) {
+    if (columns.counts) counts_.emplace(*columns.counts);
+  }
+
+  Block read(const Box& box) {
+    const LabelRun reference = reference_->read_box(box);
+    const LabelRun candidate = candidate_->read_box(box);
+    dropped_.clear();
+    std::ranges::set_union(reference.missing, candidate.missing, std::back_inserter(dropped_));
+    Block block{reference.keys, candidate.keys};
+    if (counts_) block.counts = counts_->read(box, dropped_);
+    return dropped_.empty() ? block : without_dropped(block);
+  }
+
+  [[nodiscard]] WholeNumber missing_items() const { return missing_items_; }
+
+ private:
+  Block without_dropped(const Block& block) {
+    const auto keys_without = [&](const Keys& keys, Buffer<Key>& kept) {
+      return std::visit([&](auto values) { return copy_without(values, dropped_, kept); }, keys);
+    };
+    Block kept{keys_without(block.reference, kept_reference_), keys_without(block.candidate, kept_candidate_)};
+    if (counts_) kept.counts = copy_without(block.counts, dropped_, kept_counts_);
+    for (const std::uint32_t place : dropped_) missing_items_ += counts_ ? block.counts[place] : 1;
+    return kept;
+  }
+
+  std::unique_ptr<LabelReader> reference_;
+  std::unique_ptr<LabelReader> candidate_;
+  std::optional<CountReader> counts_;
+  std::vector<std::uint32_t> dropped_;
+  Buffer<Key> kept_reference_;
+  Buffer<Key> kept_candidate_;
+  Buffer<Count> kept_counts_;
+  WholeNumber missing_items_ = 0;
+};
+
+}  // namespace
+
+ItemSource::ItemSource(const LinedUp& columns, const Communicator& ranks, unsigned threads)
+    : columns_(columns),
+      reference_coder_(columns.reference->type()),
+      candidate_coder_(columns.candidate->type()),
+      walk_(all_of(columns), ItemWalk::Order::any, ranks, threads) {
+  if (columns.counts && is_text(columns.counts->type())) {
+    throw Error(columns.counts->description() + " holds text or mixed types; store the counts as integers of one type");
+  }
+}
+
+void ItemSource::drain(const Sink& sink) {
+  std::optional<BlockReader> reader;  // a thread that gets no items opens no file
+  walk_.run([&](const Box& box) {
+    if (!reader) reader.emplace(columns_, reference_coder_, candidate_coder_);
+    sink(reader->read(box));
+  });
+  const std::scoped_lock lock(mutex_);
+  if (reader) missing_items_ = checked_items(missing_items_ + reader->missing_items());
+}
+
+}  // namespace clustcmp
