@@ -58,7 +58,7 @@ Pairing<Weight> find_pairing(const Matrix<Weight>& matrix, const std::string& me
   }
   if (method == "smbp") return stable_pairing(matrix, execution);
   if (method == "mmm") return greedy_pairing(matrix, execution);
-  if (method == "optimal") return optimal_pairing(matrix, execution).pairing;
+  if (method == "optimal") return heaviest_pairing(matrix, execution);
   throw UsageError("there is no pairing '" + method + "'; choose from smbp, mmm, optimal");
 }
 

@@ -24,10 +24,7 @@ struct PairingSpec {
 constexpr std::array pairing_registry{
     PairingSpec{"smbp", stable_pairing<Count>},
     PairingSpec{"mmm", greedy_pairing<Count>},
-    PairingSpec{"optimal",
-                [](const Matrix<Count>& counts, const Execution& execution) {
-                  return optimal_pairing(counts, execution).pairing;
-                }},
+    PairingSpec{"optimal", heaviest_pairing<Count>},
 };
 
 const PairingSpec& find_pairing(std::string_view name) {

@@ -54,7 +54,7 @@ const ChiValues& Comparison::chi() {
 }
 
 Count Comparison::optimal_weight() {
-  return once(optimal_weight_, [&] { return optimal_pairing(table_.counts(), execution_).pairing.weight; });
+  return once(optimal_weight_, [&] { return heaviest_pairing(table_.counts(), execution_).weight; });
 }
 
 }  // namespace clustcmp

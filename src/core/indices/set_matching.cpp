@@ -27,7 +27,7 @@ double heaviest_pairing(Comparison& c, Count (*divisor)(Count, Count)) {
     arrays.starts.push_back(arrays.columns.size());
   }
   const Matrix<double> shares(std::move(arrays));
-  const Buffer<ClusterId> columns = optimal_pairing(shares, c.execution()).pairing.column_of_row;
+  const Buffer<ClusterId> columns = heaviest_pairing(shares, c.execution()).column_of_row;
   PreciseSum weight;
   for (ClusterId i = 0; i < shares.rows(); ++i) {
     if (columns[i] != no_cluster) weight += shares.row(i).at(columns[i]);

@@ -38,4 +38,9 @@ template <class Weight>
 [[nodiscard]] OptimalPairing<Weight> optimal_pairing(const Matrix<Weight>& matrix,
                                                      const Execution& execution = Execution());
 
+/// The pairing of optimal_pairing, without the time and memory that its duals take in a large table.
+template <class Weight>
+[[nodiscard]] Pairing<Weight> heaviest_pairing(const Matrix<Weight>& matrix,
+                                               const Execution& execution = Execution());
+
 }  // namespace clustcmp

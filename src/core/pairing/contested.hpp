@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "core/pairing/cells.hpp"
+
+namespace clustcmp {
+
+/// A row whose earliest cell is alone in its column gets that cell in the stable, the greedy and a heaviest
+/// pairing. In large sparse tables that settles most rows, and what is left fits the processor's cache.
+template <class Weight>
+struct ContestedPart {
+  Buffer<ClusterId> column_of_row;  // of the whole matrix, for the settled rows
+  Total<Weight> weight = 0;         // of their cells
+  Matrix<Weight> matrix;            // the other rows, and the columns of their cells, in the same order
+  Buffer<ClusterId> rows;           // where each of these is in the whole matrix
+  Buffer<ClusterId> columns;        // likewise
+
+  /// The pairing of the whole matrix, given that of the part.
+  [[nodiscard]] Pairing<Weight> joined_with(const Pairing<Weight>& part) &&;
+};
+
+/// Returns nothing where too few rows could be settled to pay for the copy.
+template <class Weight>
+[[nodiscard]] std::optional<ContestedPart<Weight>> contested_part(const Matrix<Weight>& matrix);
+
+/// The pairing that `solve(matrix)` gives, found on the contested part where that pays.
+template <class Weight, class Solve>
+[[nodiscard]] Pairing<Weight> pair_contested_part(const Matrix<Weight>& matrix, Solve solve) {
+  auto part = contested_part(matrix);
+  if (!part) return solve(matrix);
+  const Pairing<Weight> pairing = solve(part->matrix);
+  return std::move(*part).joined_with(pairing);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <numeric>
+#include <span>
+#include <type_traits>
+
+#include "core/pairing/cells.hpp"
+
+namespace clustcmp {
+
+/// Cells in compressed sparse rows: no row is narrow, and a row's columns may be in any order.
+template <class Weight>
+using Graph = MatrixArrays<Weight>;
+
+/// The same without weights.
+struct Pattern {
+  ClusterId column_count = 0;
+  Buffer<std::uint64_t> starts{0};
+  Buffer<ClusterId> columns;
+};
+
+template <class Cells>
+[[nodiscard]] std::span<const ClusterId> columns_of(const Cells& cells, ClusterId row) {
+  return {cells.columns.data() + cells.starts[row], cells.columns.data() + cells.starts[row + 1]};
+}
+
+/// Cells is a Graph or a Pattern.
+template <class Cells>
+[[nodiscard]] Cells transposed(const Cells& cells) {
+  constexpr bool has_weights = !std::is_same_v<Cells, Pattern>;
+  Cells result;
+  result.column_count = static_cast<ClusterId>(cells.starts.size() - 1);
+  result.columns.resize(cells.columns.size());
+  if constexpr (has_weights) result.weights.resize(cells.columns.size());
+  result.starts.assign(cells.column_count + 1, 0);
+  for (const ClusterId column : cells.columns) ++result.starts[column];
+  std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
+  for (ClusterId row = result.column_count; row-- > 0;) {
+    for (std::uint64_t cell = cells.starts[row]; cell < cells.starts[row + 1]; ++cell) {
+      const std::uint64_t place = --result.starts[cells.columns[cell]];
+      result.columns[place] = row;
+      if constexpr (has_weights) result.weights[place] = cells.weights[cell];
+    }
+  }
+  return result;
+}
+
+/// The rows' or the columns' half of a solution in the making.
+template <class Weight>
+struct Side {
+  explicit Side(ClusterId clusters) : duals(clusters, Weight{}), partners(clusters, no_cluster) {}
+
+  [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(duals.size()); }
+
+  /// True if the cluster has yet to be paired, or to give up its dual.
+  [[nodiscard]] bool is_unsettled(ClusterId cluster) const {
+    return partners[cluster] == no_cluster && duals[cluster] > 0;
+  }
+
+  Buffer<Weight> duals;
+  Buffer<ClusterId> partners;
+};
+
+template <class Weight>
+void unpair(Side<Weight>& rows, Side<Weight>& columns, ClusterId row) {
+  const ClusterId column = std::exchange(rows.partners[row], no_cluster);
+  if (column != no_cluster) columns.partners[column] = no_cluster;
+}
+
+/// What the solver's steps work on. With the graph transposed and the sides swapped, they work on columns.
+template <class Weight>
+struct Market {
+  const Graph<Weight>& graph;
+  Side<Weight>& rows;
+  Side<Weight>& columns;
+  WorkMeter& meter;
+
+  void pair(ClusterId row, ClusterId column) const {
+    rows.partners[row] = column, columns.partners[column] = row;
+  }
+
+  [[gnu::always_inline]] void prefetch_row(ClusterId row) const {
+    prefetch(graph.starts, row), prefetch(rows.duals, row);
+  }
+  /// The stage after prefetch_row.
+  [[gnu::always_inline]] void prefetch_cells(ClusterId row) const {
+    prefetch(graph.columns, graph.starts[row]), prefetch(graph.weights, graph.starts[row]);
+  }
+};
+
+/// Spreads successive numbers evenly over 32 bits, by the golden ratio.
+[[nodiscard]] inline std::uint32_t scattered(std::uint32_t number) { return number * 0x9E3779B9U; }
+
+/// left - right, or 0 if that is negative.
+template <class Weight>
+[[nodiscard]] Weight excess(Weight left, Weight right) {
+  return std::max(left, right) - right;
+}
+
+/// The same, but 0 also for real values that differ by rounding alone, so that ties stay ties.
+template <class Weight>
+[[nodiscard]] Weight clear_excess(Weight left, Weight right) {
+  if constexpr (std::is_floating_point_v<Weight>) return left - right > right * 0x1p-50 ? left - right : 0;
+  return excess(left, right);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "core/pairing/optimal/graph.hpp"
+
+namespace clustcmp {
+
+/// Dijkstra's search for a shortest augmenting path, in which a cell's length is its slack: the amount by
+/// which its duals exceed it. A path ends at a free column, or at a row that gives up its column and its
+/// dual.
+template <class Weight>
+class PathSearch {
+ public:
+  explicit PathSearch(const Market<Weight>& market)
+      : market_(market), visit_of_column_(market.columns.size(), none) {}
+
+  /// Settles one of the unpaired `roots`, unless that takes more than `limit` further rows, and returns how
+  /// many it took. Either way, the duals move so that all paths found become tight.
+  std::size_t settle_one(std::span<const ClusterId> roots, std::size_t limit) {
+    end_ = {std::numeric_limits<Weight>::max(), no_cluster, no_cluster};
+    reach_ = 0;
+    for (const ClusterId root : roots) scan(root);
+    std::size_t scanned = 0;
+    for (; reach_ < end_.distance && (scanned < nearest_.size() || advance()); ++scanned) {
+      if (scanned == limit) {
+        move_duals(roots, reach_);
+        forget();
+        return scanned;
+      }
+      prefetch_after(scanned);
+      scan(nearest_[scanned]);
+    }
+    move_duals(roots, end_.distance);
+    augment();
+    forget();
+    return scanned;
+  }
+
+ private:
+  static constexpr ClusterId none = no_cluster;
+
+  /// The best known way to a column.
+  struct Visit {
+    Weight distance;
+    ClusterId row;
+    ClusterId column;
+  };
+  struct Waiting {
+    Weight distance;
+    ClusterId visit;
+  };
+  struct IsFarther {
+    bool operator()(const Waiting& left, const Waiting& right) const {
+      return left.distance > right.distance;
+    }
+  };
+
+  /// Follows the cells of a row that lies at the distance reach_.
+  void scan(ClusterId row) {
+    const Weight dual = market_.rows.duals[row];
+    if (reach_ + dual < end_.distance) end_ = {reach_ + dual, row, no_cluster};
+    const std::uint64_t begin = market_.graph.starts[row];
+    const std::uint64_t end = market_.graph.starts[row + 1];
+    market_.meter.count(end - begin);
+    const ClusterId* const columns = market_.graph.columns.data();
+    const Weight* const weights = market_.graph.weights.data();
+    const Weight* const column_duals = market_.columns.duals.data();
+    Weight room = end_.distance - reach_;
+    for (std::uint64_t cell = begin; cell < end; ++cell) {
+      const Weight slack = clear_excess(dual + column_duals[columns[cell]], weights[cell]);
+      if (slack >= room) continue;
+      const Visit visit{reach_ + slack, row, columns[cell]};
+      if (market_.columns.partners[visit.column] == no_cluster) {
+        end_ = visit;
+        room = slack;
+      } else {
+        offer(visit);
+      }
+    }
+  }
+
+  /// Fetches, in three stages, what the rows after `next` will need.
+  [[gnu::always_inline]] void prefetch_after(std::size_t next) const {
+    constexpr std::size_t ahead = 4;
+    if (visit_of_column_.size() < cached_clusters || next + 3 * ahead >= nearest_.size()) return;
+    market_.prefetch_row(nearest_[next + 3 * ahead]);
+    market_.prefetch_cells(nearest_[next + 2 * ahead]);
+    for (const ClusterId column : columns_of(market_.graph, nearest_[next + ahead])) {
+      prefetch(market_.columns.duals, column), prefetch(market_.columns.partners, column),
+          prefetch(visit_of_column_, column);
+    }
+  }
+
+  void offer(const Visit& visit) {
+    ClusterId& index = visit_of_column_[visit.column];
+    if (index == none) {
+      index = static_cast<ClusterId>(visits_.size());
+      visits_.push_back(visit);
+    } else if (visit.distance < visits_[index].distance) {
+      visits_[index] = visit;
+    } else {
+      return;
+    }
+    if (visit.distance == reach_) return nearest_.push_back(market_.columns.partners[visit.column]);
+    heap_.push_back({visit.distance, index});
+    std::ranges::push_heap(heap_, IsFarther());
+  }
+
+  /// Moves on to the next column, if one is nearer than the end.
+  bool advance() {
+    while (!heap_.empty() && heap_.front().distance < end_.distance) {
+      const Waiting next = heap_.front();
+      std::ranges::pop_heap(heap_, IsFarther());
+      heap_.pop_back();
+      if (next.distance != visits_[next.visit].distance) continue;
+      reach_ = next.distance;
+      nearest_.push_back(market_.columns.partners[visits_[next.visit].column]);
+      return true;
+    }
+    return false;
+  }
+
+  void move_duals(std::span<const ClusterId> roots, Weight distance) {
+    if (distance == 0) return;
+    for (const ClusterId root : roots) market_.rows.duals[root] = excess(market_.rows.duals[root], distance);
+    for (const Visit& visit : visits_) {
+      if (visit.distance >= distance) continue;
+      const Weight step = distance - visit.distance;
+      Weight& row_dual = market_.rows.duals[market_.columns.partners[visit.column]];
+      row_dual = excess(row_dual, step);
+      market_.columns.duals[visit.column] += step;
+    }
+  }
+
+  void augment() {
+    if (end_.column == no_cluster) market_.rows.duals[end_.row] = 0;  // whatever rounding has left
+    for (Visit step = end_;;) {
+      if (step.column != no_cluster) market_.columns.partners[step.column] = step.row;
+      const ClusterId former = std::exchange(market_.rows.partners[step.row], step.column);
+      if (former == no_cluster) return;
+      step = visits_[visit_of_column_[former]];
+    }
+  }
+
+  void forget() {
+    for (const Visit& visit : visits_) visit_of_column_[visit.column] = none;
+    visits_.clear(), nearest_.clear(), heap_.clear();
+  }
+
+  const Market<Weight> market_;
+  Buffer<ClusterId> visit_of_column_;
+  std::vector<Visit> visits_;
+  std::vector<ClusterId> nearest_;  // the rows whose distance is final, in the order of scanning
+  std::vector<Waiting> heap_;
+  Weight reach_{};
+  Visit end_{};  // of the shortest path so far
+};
+
+}  // namespace clustcmp

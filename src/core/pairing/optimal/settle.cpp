@@ -1,0 +1,150 @@
+// The Hungarian method on a sparse graph. Most unsettled rows, the roots, need only a short search of their
+// own. Where many cells tie, such searches would cross the same ground again and again, so they take turns
+// with joint rounds: a largest matching on the tight cells, then one step of the duals for all roots.
+
+#include "core/pairing/optimal/settle.hpp"
+
+#include "clustcmp/core/radix_sort.hpp"
+#include "core/pairing/optimal/path_search.hpp"
+#include "core/pairing/optimal/tight_matching.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// Gives an unpaired row the least dual that covers its cells, and a free tight column if it has one.
+/// Returns whether that settles it.
+template <class Weight, class DualOf>
+bool settle_directly(const Market<Weight>& market, ClusterId row, DualOf dual_of_column) {
+  const Graph<Weight>& graph = market.graph;
+  const auto gain = [&](std::uint64_t cell) {
+    return clear_excess(graph.weights[cell], dual_of_column(graph.columns[cell]));
+  };
+  const std::uint64_t begin = graph.starts[row];
+  const std::uint64_t end = graph.starts[row + 1];
+  market.meter.count(end - begin);
+  Weight best{};
+  for (std::uint64_t cell = begin; cell < end; ++cell) best = std::max(best, gain(cell));
+  market.rows.duals[row] = best;
+  if (best == 0) return true;
+  for (std::uint64_t cell = begin; cell < end; ++cell) {
+    if (gain(cell) != best || market.columns.partners[graph.columns[cell]] != no_cluster) continue;
+    market.pair(row, graph.columns[cell]);
+    return true;
+  }
+  return false;
+}
+
+template <class Weight>
+bool settle_directly(const Market<Weight>& market, ClusterId row) {
+  return settle_directly(market, row, [&](ClusterId column) { return market.columns.duals[column]; });
+}
+
+/// Returns the rows that cannot be settled directly.
+template <class Weight>
+Buffer<ClusterId> find_roots(const Market<Weight>& market) {
+  // At first the columns' duals are all 0, and need not be fetched from all over the memory.
+  const bool has_duals = std::ranges::any_of(market.columns.duals, [](Weight dual) { return dual > 0; });
+  const auto zero = [](ClusterId /*column*/) { return Weight{}; };
+  Buffer<ClusterId> roots;
+  for (ClusterId row = 0; row < market.rows.size(); ++row) {
+    if (market.rows.partners[row] != no_cluster) continue;
+    if (!(has_duals ? settle_directly(market, row) : settle_directly(market, row, zero)))
+      roots.push_back(row);
+  }
+  return roots;
+}
+
+template <class Weight>
+class Roots {
+ public:
+  Roots(const Market<Weight>& market, Buffer<ClusterId> roots)
+      : market_(market), search_(market), roots_(std::move(roots)) {}
+
+  /// Whichever of the two methods gets further for its cost gets more of the time.
+  void settle() {
+    const std::size_t joint_cost = market_.rows.size();
+    const std::size_t least = joint_cost / 8 + 1024;
+    for (std::size_t allowance = least; !roots_.empty();) {
+      const double single_rate = static_cast<double>(search_singly(allowance) + 1) / allowance;
+      if (roots_.empty()) return;
+      const double joint_rate = run_joint_round() / joint_cost;
+      allowance = joint_rate > single_rate ? std::max(least, allowance / 4) : allowance * 4;
+    }
+  }
+
+ private:
+  /// Searches from one root at a time, until the long searches have scanned `allowance` rows. Returns how
+  /// many roots those have settled.
+  std::size_t search_singly(std::size_t allowance) {
+    constexpr std::size_t short_search = 4;
+    std::size_t settled = 0;
+    for (; !roots_.empty(); roots_.pop_back()) {
+      const ClusterId root = roots_.back();
+      market_.meter.set_done(market_.rows.size() - roots_.size());
+      prefetch_next_roots();
+      if (settle_directly(market_, root)) continue;
+      const std::size_t scanned = search_.settle_one({&root, 1}, allowance + short_search);
+      if (market_.rows.is_unsettled(root)) break;
+      if (scanned > short_search) allowance -= scanned - short_search, ++settled;
+    }
+    return settled;
+  }
+
+  /// Returns how many roots' worth of progress it made: a root is settled when it has lost all its dual.
+  double run_joint_round() {
+    const std::size_t before = roots_.size();
+    match_tight_cells(market_);
+    collect_roots();
+    auto progress = static_cast<double>(before - roots_.size());
+    if (roots_.empty()) return progress;
+    const Buffer<Weight>& duals = market_.rows.duals;
+    const Weight first_dual = duals[roots_.front()];
+    search_.settle_one(roots_, SIZE_MAX);
+    const auto step = static_cast<double>(first_dual - duals[roots_.front()]);
+    for (const ClusterId root : roots_) progress += step > 0 ? step / (step + duals[root]) : 0;
+    std::erase_if(roots_, [&](ClusterId root) { return !market_.rows.is_unsettled(root); });
+    return progress;
+  }
+
+  /// Shuffles them too: along a chain, each root in order would cross all the ground of those before it.
+  void collect_roots() {
+    roots_.clear();
+    for (ClusterId row = 0; row < market_.rows.size(); ++row) {
+      if (market_.rows.is_unsettled(row)) roots_.push_back(row);
+    }
+    radix_sort(roots_, [](ClusterId root) { return std::uint64_t{scattered(root)}; });
+  }
+
+  /// Most searches need just the root's cells, and those of the rows that hold its columns.
+  [[gnu::always_inline]] void prefetch_next_roots() const {
+    constexpr std::ptrdiff_t ahead = 4;
+    const auto& [graph, rows, columns, meter] = market_;
+    if (columns.size() < cached_clusters || roots_.size() <= 4 * ahead) return;
+    for (const ClusterId column : columns_of(graph, roots_.end()[-4 * ahead])) {
+      prefetch(columns.partners, column), prefetch(columns.duals, column);
+    }
+    for (const ClusterId column : columns_of(graph, roots_.end()[-3 * ahead])) {
+      if (columns.partners[column] != no_cluster) market_.prefetch_row(columns.partners[column]);
+    }
+    for (const ClusterId column : columns_of(graph, roots_.end()[-2 * ahead])) {
+      if (columns.partners[column] != no_cluster) market_.prefetch_cells(columns.partners[column]);
+    }
+  }
+
+  const Market<Weight> market_;
+  PathSearch<Weight> search_;
+  Buffer<ClusterId> roots_;
+};
+
+}  // namespace
+
+template <class Weight>
+void settle_rows(const Market<Weight>& market) {
+  Buffer<ClusterId> roots = find_roots(market);
+  if (!roots.empty()) Roots<Weight>(market, std::move(roots)).settle();
+}
+
+template void settle_rows(const Market<Count>&);
+template void settle_rows(const Market<double>&);
+
+}  // namespace clustcmp

@@ -1,0 +1,122 @@
+#include "core/pairing/optimal/shortlist.hpp"
+
+namespace clustcmp {
+namespace {
+
+constexpr std::size_t best_per_row = 12;
+constexpr std::size_t samples_per_row = 3;
+// Tables that need more rounds than this get ever more cells a round, which bounds the rounds.
+constexpr unsigned usual_rounds = 6;
+
+/// Cells that are tight now are the first to be uncovered when the duals move, so they are listed as well.
+template <class Weight>
+Weight just_below(Weight dual) {
+  if constexpr (std::is_floating_point_v<Weight>) return dual * (1 - 0x1p-40);
+  return excess<Weight>(dual, 1);
+}
+
+}  // namespace
+
+template <class Weight>
+void Shortlist<Weight>::begin_round(const Side<Weight>& columns) {
+  wanted_ =
+      std::min<std::size_t>(++round_ > usual_rounds ? wanted_ * 3 / 2 : best_per_row, matrix_.columns());
+  intakes_.assign(matrix_.columns(), Intake{});
+  bars_ = columns.duals;
+  if (matrix_.arrays().narrow.empty()) return;
+  byte_bars_.resize(matrix_.columns());
+  std::ranges::transform(bars_, byte_bars_.begin(), clipped_to_byte<Weight>);
+}
+
+template <class Weight>
+void Shortlist<Weight>::keep(const Graph<Weight>& before, ClusterId row) {
+  const std::span<const ClusterId> columns = columns_of(before, row);
+  const Weight* const weights = before.weights.data() + before.starts[row];
+  graph_.columns.insert(graph_.columns.end(), columns.begin(), columns.end());
+  graph_.weights.insert(graph_.weights.end(), weights, weights + columns.size());
+  for (const ClusterId column : columns) intakes_[column].last_row = row;
+}
+
+/// A column that has had more than its share raises its bar. That spreads rows that all want the same
+/// columns, and keeps the list short where rows far outnumber columns.
+template <class Weight>
+void Shortlist<Weight>::add(ClusterId row, ClusterId column, Weight weight, Weight dual) {
+  Intake& intake = intakes_[column];
+  if (std::exchange(intake.last_row, row) == row) return;
+  graph_.columns.push_back(column), graph_.weights.push_back(weight);
+  if (++intake.cells < 3 * wanted_) return;
+  intake.cells = 0;
+  bars_[column] = std::max(bars_[column], excess(weight, dual));
+  if (!byte_bars_.empty()) byte_bars_[column] = clipped_to_byte(bars_[column]);
+}
+
+/// Picks the best cells, and a few others from all over the row. While the duals are far off, the best
+/// cells of all rows lie in the same few columns, and it is the others that lead the duals to their place.
+template <class Weight>
+template <class Rating, class Add>
+void Shortlist<Weight>::pick(TopRatings<Rating>& top, std::span<const Rating> ratings, ClusterId row,
+                             Add add_place) {
+  const std::size_t first = scattered(row + round_ * matrix_.rows()) * std::uint64_t{ratings.size()} >> 32;
+  const std::span<const ClusterId> best = top.highest(wanted_, first);
+  for (const ClusterId place : best) add_place(place);
+  if (best.size() < wanted_) return;
+  const std::size_t stride = ratings.size() / samples_per_row;
+  for (std::size_t sample = 0; sample < samples_per_row; ++sample) {
+    const auto begin = ratings.begin() + (first + sample * stride) % ratings.size();
+    const auto end = begin + std::min<std::size_t>(ratings.end() - begin, stride);
+    const auto place = std::find_if(begin, end, [](Rating rating) { return rating > 0; });
+    if (place != end) add_place(place - ratings.begin());
+  }
+}
+
+template <class Weight>
+void Shortlist<Weight>::add_from(ClusterId row, Weight dual) {
+  const RowView<Weight> cells = matrix_.row(row);
+  meter_.count(stored_cells(cells));
+  if (stored_cells(cells) <= short_row_limit) {
+    return cells.for_each([&](ClusterId column, Weight weight) {
+      if (clear_excess(weight, dual + bars_[column]) > 0) add(row, column, weight, dual);
+    });
+  }
+  const Weight offset = just_below(dual);
+  if (const NarrowSpan bytes = cells.narrow; !bytes.empty()) {
+    std::uint8_t* const ratings = top_bytes_.ratings(bytes.size());
+    if (rate_by_excess(bytes, byte_bars_.data(), clipped_to_byte(offset), ratings) > 0) {
+      pick(top_bytes_, {ratings, bytes.size()}, row,
+           [&](ClusterId column) { add(row, column, bytes[column], dual); });
+    }
+  }
+  std::int64_t* const ratings = top_listed_.ratings(cells.columns.size());
+  if (rate_listed(cells, bars_.data(), offset, ratings)) {
+    pick(top_listed_, {ratings, cells.columns.size()}, row,
+         [&](ClusterId place) { add(row, cells.columns[place], cells.weights[place], dual); });
+  }
+}
+
+template <class Weight>
+bool Shortlist<Weight>::extend(Side<Weight>& rows, Side<Weight>& columns) {
+  begin_round(columns);
+  const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
+  const std::size_t expected = before.columns.size() + (wanted_ + 8) * std::min(rows.size(), columns.size());
+  graph_.starts.reserve(rows.size() + 1), graph_.columns.reserve(expected), graph_.weights.reserve(expected);
+  bool any_uncovered = false;
+  for (ClusterId row = 0; row < rows.size(); ++row) {
+    if (round_ > 1) keep(before, row);
+    const std::size_t first_new = graph_.columns.size();
+    add_from(row, rows.duals[row]);
+    graph_.starts.push_back(graph_.columns.size());
+    for (std::size_t cell = first_new; cell < graph_.columns.size(); ++cell) {
+      if (clear_excess(graph_.weights[cell], rows.duals[row] + columns.duals[graph_.columns[cell]]) == 0)
+        continue;
+      unpair(rows, columns, row);
+      any_uncovered = true;
+      break;
+    }
+  }
+  return any_uncovered;
+}
+
+template class Shortlist<Count>;
+template class Shortlist<double>;
+
+}  // namespace clustcmp

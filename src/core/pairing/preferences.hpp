@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstring>
+#include <unordered_map>
+#include <vector>
+
+#include "clustcmp/core/radix_sort.hpp"
+#include "core/pairing/cells.hpp"
+#include "core/pairing/row_kernels.hpp"
+
+namespace clustcmp {
+
+/// Finds each row's earliest cell among those that the columns still accept. However often a row asks, its
+/// bytes are read about once per distinct value, and its listed cells a few dozen times.
+///
+/// `Columns` never accepts a cell that it once refused. It has `accepts(row, column, weight)`, and
+/// `rate(row, bytes, first_column, ratings)`, which copies the accepted bytes, zeroes the others and returns
+/// the largest.
+template <class Weight, class Columns>
+class Preferences {
+ public:
+  Preferences(const Matrix<Weight>& matrix, const Columns& columns, WorkMeter& meter)
+      : matrix_(matrix), columns_(columns), meter_(meter) {}
+
+  /// `lost` is the row's previous choice, if it had one.
+  [[nodiscard]] Choice<Weight> best(ClusterId row, const Choice<Weight>& lost = {}) {
+    const RowView<Weight> cells = matrix_.row(row);
+    meter_.count(stored_cells(cells));
+    if (stored_cells(cells) <= short_row_limit) return scan(row, cells);
+    // Any listed cell is larger than all bytes.
+    if (!cells.narrow.empty() && lost.column != no_cluster && lost.weight <= max_narrow) {
+      return next_byte(row, cells.narrow, lost);
+    }
+    const Choice<Weight> listed = best_listed(row, {{}, cells.columns, cells.weights});
+    if (listed.column != no_cluster || cells.narrow.empty()) return listed;
+    return best_byte(row, cells.narrow, 0, cells.narrow.size());
+  }
+
+ private:
+  static constexpr std::uint8_t scans_before_listing = 6;
+
+  /// A row's next choices, of which it gets more each time.
+  struct List {
+    std::vector<Choice<Weight>> choices;  // the best is last
+    std::size_t wanted = 4;
+  };
+
+  [[nodiscard]] Choice<Weight> scan(ClusterId row, const RowView<Weight>& cells) const {
+    return first_choice(
+        cells, [&](ClusterId column, Weight weight) { return columns_.accepts(row, column, weight); });
+  }
+
+  [[nodiscard]] Choice<Weight> best_byte(ClusterId row, NarrowSpan bytes, std::size_t begin,
+                                         std::size_t end) {
+    ratings_.resize(bytes.size());
+    const std::uint8_t largest =
+        columns_.rate(row, bytes.subspan(begin, end - begin), begin, ratings_.data());
+    if (largest == 0) return {};
+    const auto* place = static_cast<std::uint8_t*>(std::memchr(ratings_.data(), largest, end - begin));
+    return {static_cast<Weight>(largest), static_cast<ClusterId>(begin + (place - ratings_.data()))};
+  }
+
+  /// A cell as good as the lost one can only lie after it, and ends the search.
+  [[nodiscard]] Choice<Weight> next_byte(ClusterId row, NarrowSpan bytes, const Choice<Weight>& lost) {
+    Choice<Weight> best;
+    for (std::size_t begin = lost.column, length = 128; begin < bytes.size(); begin += length, length *= 4) {
+      const Choice<Weight> found = best_byte(row, bytes, begin, std::min(begin + length, bytes.size()));
+      if (found.weight == lost.weight) return found;
+      if (found.weight > best.weight) best = found;
+    }
+    const Choice<Weight> before = best_byte(row, bytes, 0, lost.column);
+    return before.weight >= best.weight ? before : best;
+  }
+
+  [[nodiscard]] Choice<Weight> best_listed(ClusterId row, const RowView<Weight>& cells) {
+    if (cells.columns.size() <= short_row_limit) return scan(row, cells);
+    if (scans_.empty()) scans_.assign(matrix_.rows(), 0);
+    if (scans_[row] < scans_before_listing) {
+      ++scans_[row];
+      return scan_long(row, cells);
+    }
+    List& list = lists_[row];
+    auto& choices = list.choices;
+    while (!choices.empty() && !columns_.accepts(row, choices.back().column, choices.back().weight)) {
+      choices.pop_back();
+    }
+    if (choices.empty()) refill(list, row, cells);
+    return choices.empty() ? Choice<Weight>{} : choices.back();
+  }
+
+  /// Few cells of a long row beat the best so far, so only those look at their columns.
+  [[nodiscard]] Choice<Weight> scan_long(ClusterId row, const RowView<Weight>& cells) const {
+    Choice<Weight> best;
+    cells.for_each([&](ClusterId column, Weight weight) {
+      if (weight > best.weight && columns_.accepts(row, column, weight)) best = {weight, column};
+    });
+    return best;
+  }
+
+  void refill(List& list, ClusterId row, const RowView<Weight>& cells) {
+    list.wanted = std::min(2 * list.wanted, 8 + cells.columns.size() / 16);  // well below the row's own size
+    std::int64_t* const ratings = top_.ratings(cells.columns.size());
+    for (std::size_t i = 0; i < cells.columns.size(); ++i) {
+      ratings[i] = order_key(cells.weights[i]) * columns_.accepts(row, cells.columns[i], cells.weights[i]);
+    }
+    for (const ClusterId place : top_.highest(list.wanted, 0)) {
+      list.choices.push_back({cells.weights[place], cells.columns[place]});
+    }
+    std::ranges::sort(list.choices, [](const Choice<Weight>& left, const Choice<Weight>& right) {
+      return left.weight != right.weight ? left.weight < right.weight : left.column > right.column;
+    });
+  }
+
+  const Matrix<Weight>& matrix_;
+  const Columns& columns_;
+  WorkMeter& meter_;
+  Buffer<std::uint8_t> scans_;
+  std::unordered_map<ClusterId, List> lists_;
+  std::vector<std::uint8_t> ratings_;
+  TopRatings<std::int64_t> top_;
+};
+
+/// A row with its best cell, in the order of the cells.
+template <class Weight>
+struct Bid {
+  Weight weight;
+  ClusterId row;
+  ClusterId column;
+
+  [[nodiscard]] bool is_after(const Bid& other) const {
+    return weight != other.weight ? weight < other.weight : row > other.row;
+  }
+};
+
+/// Sorts bids that are in row order.
+template <class Weight>
+void sort_bids(Buffer<Bid<Weight>>& bids) {
+  radix_sort(bids, [](const Bid<Weight>& bid) { return ~order_key(bid.weight); });
+}
+
+}  // namespace clustcmp

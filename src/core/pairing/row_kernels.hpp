@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "clustcmp/core/row_view.hpp"
+#include "core/narrow_kernels.hpp"
+
+// Vector loops that rate the cells of a long row and find the best of them.
+namespace clustcmp {
+
+/// Writes by how much each byte exceeds its bar plus `offset`, or 0. Returns the largest value written.
+std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* bars, std::uint8_t offset,
+                            std::uint8_t* ratings);
+
+/// Writes each byte that exceeds its bar, or equals it while `row` is before its rival, and 0 for any other.
+/// Returns the largest value written.
+std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, const ClusterId* rivals,
+                                 ClusterId row, std::uint8_t* ratings);
+
+/// Like rate_by_excess, for a row's listed cells and with order keys as ratings. Returns whether any is above
+/// 0.
+template <class Weight>
+bool rate_listed(const RowView<Weight>& row, const Weight* bars, Weight offset, std::int64_t* ratings);
+
+/// Finds the highest ratings of a row without sorting it. Rating is std::uint8_t or std::int64_t.
+template <class Rating>
+class TopRatings {
+ public:
+  /// Room for the next row's ratings, none of which may be negative.
+  [[nodiscard]] Rating* ratings(std::size_t count);
+
+  /// The places of the highest positive ratings, in no order: all, or from `wanted` to twice as many. Among
+  /// equals, those from `first` onwards come first. Valid until the next call.
+  [[nodiscard]] std::span<const ClusterId> highest(std::size_t wanted, std::size_t first);
+
+ private:
+  [[nodiscard]] Rating threshold(std::size_t wanted);
+
+  std::size_t count_ = 0;
+  std::vector<Rating> ratings_;
+  std::vector<Rating> maxima_;
+  std::vector<ClusterId> above_;
+  std::vector<ClusterId> tied_;
+};
+
+}  // namespace clustcmp
