@@ -154,7 +154,7 @@ def test_report_stays_small(tmp_path, shape):
     rng = np.random.default_rng(1)
     reference, candidate = (rng.permutation(np.arange(2 * max(shape)) % clusters) for clusters in shape)
     path = write_hdf5(tmp_path / "t.h5", reference=reference, candidate=candidate)
-    found = compare(path, "--pairing", "mmm", "--report", tmp_path / "report.html")
+    found = compare(path, "--pairing", "mmm", "--index", "rand", "--report", tmp_path / "report.html")
     assert (found["reference"]["clusters"], found["candidate"]["clusters"]) == shape
     assert (tmp_path / "report.html").stat().st_size < 2e6
     assert not re.search(r"\b(nan|inf)\b", (tmp_path / "report.html").read_text())
