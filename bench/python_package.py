@@ -44,11 +44,12 @@ def score_case(score: str, items: int, clusters: int, hold: Callable[..., Any] =
     return partial(getattr(clustcmp.metrics, SCORES[score]), *labels), partial(getattr(metrics, SCORES[score]), *labels)
 
 
-def pair_case(size: int) -> tuple[Call, Call]:
-    matrix = np.random.default_rng(1).random((size, size))
+def pair_case(size: int, count: int) -> tuple[Call, Call]:
+    """Small matrices differ much, and the processor learns the branches of one that is repeated."""
+    matrices = np.random.default_rng(1).random((count, size, size))
     return (
-        lambda: matrix[clustcmp.pair(matrix, method="optimal")].sum(),
-        lambda: matrix[linear_sum_assignment(matrix, maximize=True)].sum(),
+        lambda: sum(matrix[clustcmp.pair(matrix, method="optimal")].sum() for matrix in matrices),
+        lambda: sum(matrix[linear_sum_assignment(matrix, maximize=True)].sum() for matrix in matrices),
     )
 
 
@@ -59,8 +60,8 @@ def cases() -> Iterator[tuple[str, Case]]:
     yield "ami 1M items 1000 clusters", partial(score_case, "ami", 10**6, 1000)
     for name, hold in HOLDERS.items():
         yield f"ari 100k items 100 clusters {name}", partial(score_case, "ari", 10**5, 100, hold)
-    for side in 100, 2000:
-        yield f"pair {side} x {side}", partial(pair_case, side)
+    for side, count in (100, 50), (2000, 2):
+        yield f"pair {count} matrices of {side} x {side}", partial(pair_case, side, count)
 
 
 def timed(call: Call) -> tuple[float, float]:

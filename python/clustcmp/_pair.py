@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import as_array, is_sparse, non_negative
+from ._arrays import as_array, as_weights, is_sparse
 
 
 def pair(
@@ -23,10 +23,10 @@ def pair(
     if len(matrix.shape) != 2:
         raise ValueError(f"matrix must have two dimensions, but its shape is {matrix.shape}")
     if not sparse:
-        return _core.pair_dense(non_negative(matrix, "matrix"), method, threads)
+        return _core.pair_dense(as_weights(matrix, "matrix"), method, threads)
     rows = matrix.tocsr(copy=True)
     rows.check_format()
     rows.sum_duplicates()
     rows.eliminate_zeros()
     starts, columns = rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32)
-    return _core.pair_sparse(starts, columns, non_negative(rows.data, "matrix"), rows.shape[1], method, threads)
+    return _core.pair_sparse(starts, columns, as_weights(rows.data, "matrix"), rows.shape[1], method, threads)

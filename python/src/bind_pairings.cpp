@@ -1,6 +1,8 @@
+#include <fmt/format.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
+#include <bit>
 #include <numeric>
 
 #include "bindings.hpp"
@@ -13,6 +15,21 @@ namespace {
 
 template <class Weight>
 using DenseArray = nb::ndarray<const Weight, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+/// Lists the cells that are not 0, of which there are as many as `columns` holds.
+template <class Weight>
+void list_cells(std::span<const Weight> cells, std::span<ClusterId> columns, Weight* weights) {
+  if (columns.size() == cells.size()) {
+    std::iota(columns.begin(), columns.end(), 0);
+    std::ranges::copy(cells, weights);
+    return;
+  }
+  for (ClusterId column = 0, place = 0; column < cells.size() && place < columns.size(); ++column) {
+    columns[place] = column;
+    weights[place] = cells[column];
+    place += cells[column] != 0 ? 1 : 0;
+  }
+}
 
 template <class Weight>
 Matrix<Weight> from_dense(const DenseArray<Weight>& dense, const Execution& execution) {
@@ -33,13 +50,9 @@ Matrix<Weight> from_dense(const DenseArray<Weight>& dense, const Execution& exec
   arrays.columns.resize(arrays.starts.back());
   arrays.weights.resize(arrays.starts.back());
   for_rows([&](std::size_t row, std::span<const Weight> cells) {
-    const std::uint64_t end = arrays.starts[row + 1];
-    std::uint64_t place = arrays.starts[row];
-    for (ClusterId column = 0; column < cells.size() && place < end; ++column) {
-      arrays.columns[place] = column;
-      arrays.weights[place] = cells[column];
-      place += cells[column] != 0 ? 1 : 0;
-    }
+    const std::uint64_t start = arrays.starts[row];
+    list_cells(cells, {arrays.columns.data() + start, arrays.starts[row + 1] - start},
+               arrays.weights.data() + start);
   });
   return Matrix<Weight>(std::move(arrays));
 }
@@ -49,13 +62,23 @@ Buffer<T> copy_of(const FlatArray<T>& array) {
   return Buffer<T>(array.data(), array.data() + array.size());
 }
 
+void check(const Buffer<Count>& weights) {
+  (void)checked_items(std::accumulate(weights.begin(), weights.end(), WholeNumber{0}));
+}
+
+void check(const Buffer<double>& weights) {
+  // The bits of finite positive doubles are in order, and below those of all other doubles.
+  constexpr auto infinity = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
+  const auto wrong = std::ranges::find_if(
+      weights, [](double weight) { return std::bit_cast<std::uint64_t>(weight) >= infinity; });
+  if (wrong != weights.end())
+    throw Error(fmt::format("matrix must hold finite numbers that are 0 or more, but holds {}", *wrong));
+}
+
 template <class Weight>
 Pairing<Weight> find_pairing(const Matrix<Weight>& matrix, const std::string& method,
                              const Execution& execution) {
-  const Buffer<Weight>& weights = matrix.arrays().weights;
-  if constexpr (std::is_integral_v<Weight>) {
-    (void)checked_items(std::accumulate(weights.begin(), weights.end(), WholeNumber{0}));
-  }
+  check(matrix.arrays().weights);
   if (method == "smbp") return stable_pairing(matrix, execution);
   if (method == "mmm") return greedy_pairing(matrix, execution);
   if (method == "optimal") return heaviest_pairing(matrix, execution);
@@ -88,6 +111,7 @@ nb::tuple pair_sparse(const FlatArray<std::uint64_t>& starts, const FlatArray<Cl
 nb::tuple paired_rows_and_columns(std::span<const ClusterId> column_of_row) {
   Buffer<std::int64_t> rows;
   Buffer<std::int64_t> columns;
+  rows.reserve(column_of_row.size()), columns.reserve(column_of_row.size());
   for (ClusterId row = 0; row < column_of_row.size(); ++row) {
     if (column_of_row[row] != no_cluster) rows.push_back(row), columns.push_back(column_of_row[row]);
   }

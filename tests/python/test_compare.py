@@ -117,6 +117,8 @@ def test_counts_apply_to_missing_labels_too():
         ({"threads": 0}, "threads must be from 1"),
         ({"counts": [1]}, r"counts has shape \(1,\)"),
         ({"counts": [1, -1]}, "holds -1"),
+        ({"counts": [1, -2.0]}, "holds -2"),
+        ({"counts": [1, np.nan]}, "holds nan"),
         ({"counts": [1, 0.5]}, "holds 0.5"),
         ({"counts": np.array([2**63, 1], np.uint64)}, r"more than 2\^63"),
         ({"ignore_reference": [0, 1]}, "no items"),

@@ -35,7 +35,7 @@ def test_dense_and_sparse_matrices(shape, filled, dtype):
         (np.zeros((0, 3)), []),
         (np.zeros((3, 0)), []),
         (sparse.csr_array((2, 2)), []),
-        ([[0, 0], [0, 0]], []),
+        ([[0, -0.0], [0, 0]], []),
         ([[5, 4], [4, 0]], [(0, 1), (1, 0)]),
         (sparse.csr_matrix([[0, 1]]).todense(), [(0, 1)]),
         ([[2**60, 2**60 + 1], [2**60, 2**60]], [(0, 1), (1, 0)]),
@@ -52,6 +52,7 @@ def test_edge_cases(matrix, expected):
     "arguments, error, message",
     [
         ([[[1, -2]]], ValueError, "holds -2"),
+        ([[[1, -0.5]]], ValueError, "holds -0.5"),
         ([[[1, np.nan]]], ValueError, "holds nan"),
         ([sparse.csr_array([[np.inf]])], ValueError, "holds inf"),
         ([[[2**62] * 3]], ValueError, r"more than 2\^63"),
