@@ -69,6 +69,22 @@ SideSummary summarize(const SideSizes& sizes, ClusterId clusters, Count items) {
   return {clusters, real(items) / clusters, std::sqrt(squares.value() / clusters)};
 }
 
+bool needs_optimal(const ScoreRequest& request) {
+  return std::ranges::any_of(request.indices, [](const std::string& name) {
+    return find_index(name).needs == IndexNeeds::optimal_pairing;
+  });
+}
+
+/// Fills in the indices that need a pairing, or those that do not.
+void compute_indices(Scores& scores, Comparison& comparison, bool with_pairing) {
+  const Stopwatch watch;
+  for (IndexValue& index : scores.indices) {
+    const IndexSpec& spec = find_index(index.name);
+    if ((spec.needs != IndexNeeds::sums) == with_pairing) index.value = spec(comparison);
+  }
+  scores.index_seconds += watch.seconds();
+}
+
 }  // namespace
 
 const NamedPairing* Scores::pairing(std::string_view name) const {
@@ -88,24 +104,19 @@ ScoreRequest make_request(const std::optional<Names>& pairings, const std::optio
 }
 
 Scores score(const Table& table, const ScoreRequest& request, const Execution& execution) {
-  const Execution threads = table.cells() < least_parallel_cells ? execution.with_threads(1) : execution;
   Scores scores{table.items(), table.cells()};
-  for (const std::string& name : request.pairings) scores.pairings.push_back({name});
   for (const std::string& name : request.indices) scores.indices.push_back({name});
+  for (const std::string& name : request.pairings) scores.pairings.push_back({name});
+  if (needs_optimal(request) && scores.pairing("optimal") == nullptr) scores.pairings.push_back({"optimal"});
 
-  Comparison comparison(table, threads);
-  const auto compute_indices = [&](bool with_pairing) {
-    const Stopwatch watch;
-    for (IndexValue& index : scores.indices) {
-      const IndexSpec& spec = find_index(index.name);
-      if ((spec.needs != IndexNeeds::sums) == with_pairing) index.value = spec(comparison);
-    }
-    scores.index_seconds += watch.seconds();
-  };
+  // Each pairing takes one thread, and the indices those that are left.
+  const unsigned threads = table.cells() < least_parallel_cells ? 1 : execution.threads();
+  const std::size_t pairing_threads = std::min<std::size_t>(scores.pairings.size(), threads - 1);
+  Comparison comparison(table, execution.with_threads(threads - pairing_threads));
 
   std::vector<std::function<void()>> tasks;
   tasks.emplace_back([&] {
-    compute_indices(false);
+    compute_indices(scores, comparison, false);
     scores.reference = summarize(comparison.reference(), table.rows(), table.items());
     scores.candidate = summarize(comparison.candidate(), table.columns(), table.items());
   });
@@ -113,15 +124,15 @@ Scores score(const Table& table, const ScoreRequest& request, const Execution& e
     // The longest task starts first.
     tasks.emplace(named.name == "optimal" ? tasks.begin() : tasks.end(), [&] {
       const Stopwatch watch;
-      named.pairing = find_pairing(named.name).find(table.counts(), threads);
+      named.pairing = find_pairing(named.name).find(table.counts(), execution.with_threads(1));
       named.seconds = watch.seconds();
     });
   }
-  threads.for_each(tasks.size(), [&](std::size_t task, unsigned /*worker*/) { tasks[task](); });
+  execution.with_threads(threads).for_each(tasks.size(), [&](std::size_t task, unsigned) { tasks[task](); });
 
-  if (const NamedPairing* optimal = scores.pairing("optimal"))
-    comparison.set_optimal_weight(optimal->pairing.weight);
-  compute_indices(true);
+  if (const auto* optimal = scores.pairing("optimal")) comparison.set_optimal_weight(optimal->pairing.weight);
+  scores.pairings.resize(request.pairings.size());
+  compute_indices(scores, comparison, true);
   return scores;
 }
 

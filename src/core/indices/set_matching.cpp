@@ -13,7 +13,7 @@ double per_item(Comparison& c, double sum) { return sum / real(c.table().items()
 ClusterId most_clusters(const Table& table) { return std::max(table.rows(), table.columns()); }
 
 /// The weight of the heaviest pairing once each count is divided by `divisor(row size, column size)`.
-double heaviest_pairing(Comparison& c, Count (*divisor)(Count, Count)) {
+double heaviest_share_pairing(Comparison& c, Count (*divisor)(Count, Count)) {
   const Table& table = c.table();
   MatrixArrays<double> arrays{table.columns()};
   arrays.starts.reserve(table.rows() + 1);
@@ -78,13 +78,14 @@ Value bcubed_f1(Comparison& c) {
 
 /// Gagolewski (2025).
 Value normalized_clustering_accuracy(Comparison& c) {
-  const double weight = heaviest_pairing(c, [](Count row, Count /*column*/) { return row; });
+  const double weight = heaviest_share_pairing(c, [](Count row, Count /*column*/) { return row; });
   return ratio(weight - 1, c.table().rows() - 1);
 }
 
 /// Rezaei and Fränti (2016).
 Value pair_sets_index(Comparison& c) {
-  const double weight = heaviest_pairing(c, [](Count row, Count column) { return std::max(row, column); });
+  const double weight =
+      heaviest_share_pairing(c, [](Count row, Count column) { return std::max(row, column); });
   const double chance =
       per_item(c, real(overlap_of_sorted_sizes(c.reference().groups, c.candidate().groups)));
   return ratio(std::max(0.0, weight - chance), most_clusters(c.table()) - chance);

@@ -10,7 +10,7 @@ namespace clustcmp::page {
 namespace {
 
 // Lengths are in pixels.
-constexpr std::size_t widest_map = 800;
+constexpr std::size_t widest_map = 840;
 constexpr std::size_t widest_cell = 46;
 constexpr std::size_t least_labelled_cell = 11;
 constexpr std::size_t least_numbered_cell = 28;

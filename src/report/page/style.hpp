@@ -20,7 +20,7 @@ table { width: 100%; border-collapse: collapse }
 th { color: #66707e; font-size: 12.5px; font-weight: 600; text-align: left; white-space: nowrap }
 th, td { padding: 5px 18px 5px 0; vertical-align: top }
 tr + tr td { border-top: 1px solid #eef1f4 }
-bdi { overflow-wrap: anywhere }
+.sources bdi { overflow-wrap: anywhere }
 .n { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
 .sources, .sizes, .legend { width: auto }
 .sources td, .sources tr + tr td { padding-block: 1px; border: 0 }
@@ -52,7 +52,7 @@ svg .title { font-size: 13px; font-weight: 600; fill: #1c2430 }
 .legend th { padding: 0 8px 0 0; font-size: 11px; font-weight: 400; text-align: right }
 .legend td, .legend tr + tr td { width: 31px; padding: 0; border: 0 }
 
-.clusters { margin-bottom: 18px }
+.clusters { margin-bottom: 18px; font-size: 14px }
 .clusters td:first-child, .parts bdi { font-weight: 600 }
 .clusters .n { width: 1% }
 .parts { width: 62%; padding-right: 0; font-size: 12.5px }
