@@ -4,6 +4,7 @@
 
 #include "clustcmp/core/precise.hpp"
 #include "report/figures.hpp"
+#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {
@@ -16,6 +17,8 @@ constexpr std::size_t least_labelled_cell = 11;
 constexpr std::size_t least_numbered_cell = 28;
 constexpr std::size_t character_width = 7;
 constexpr std::size_t title_room = 26;
+
+constexpr std::size_t longest_label = 32;  // in characters
 constexpr std::size_t most_tooltips = 2000;
 
 /// The least share of its row's items that gives a cell each shade.
@@ -54,13 +57,15 @@ class HeatMap {
   [[nodiscard]] bool upright_columns() const { return label_room(1) <= cell_ + character_width; }
 
   [[nodiscard]] std::string name(int side, const Bin& bin) const {
-    return bin.clusters == 1 ? sides_[side].label(bin.first) : counted(bin.clusters, "cluster");
+    return bin.clusters == 1 ? sides_[side].label(bin.first, longest_label)
+                             : counted(bin.clusters, "cluster");
   }
 
   [[nodiscard]] std::size_t label_room(int side) const {
     std::size_t characters = 1;
     for (const Bin& bin : grid_.bins[side]) {
-      if (labelled(bin)) characters = std::max(characters, sides_[side].labels.name(bin.first).size());
+      if (labelled(bin))
+        characters = std::max(characters, printable(sides_[side].labels.name(bin.first)).size());
     }
     return (std::min(characters, longest_label) + 1) * character_width;
   }
@@ -118,8 +123,10 @@ class HeatMap {
     std::string svg;
     if (std::ranges::all_of(bins, [&](const Bin& bin) { return labelled(bin); })) {
       for (std::size_t bin = begin; bin < end; ++bin) {
-        svg += axis_text(side, (real(bin) + 0.5) * real(cell_), side == 1 && !upright_columns(),
-                         name(side, grid_.bins[side][bin]));
+        const Bin& shown = grid_.bins[side][bin];
+        svg +=
+            axis_text(side, (real(bin) + 0.5) * real(cell_), side == 1 && !upright_columns(),
+                      fmt::format("{}<title>{}</title>", name(side, shown), sides_[side].label(shown.first)));
       }
       return svg;
     }
@@ -191,8 +198,8 @@ std::string remarks(const HeatGrid& grid) {
 
 std::string heat_map_section(const HeatGrid& grid, const Sides& sides) {
   return fmt::format(
-      "<section><h2>Where the items go</h2><p>A row per reference cluster, largest first, and a column per "
-      "candidate cluster. Pairs lie on the diagonal.{}</p>\n"
+      "<section><h2>Where the items go</h2><p>Rows are reference clusters, largest first, and their "
+      "partners lie on the diagonal.{}</p>\n"
       "<figure>{}{}</figure></section>\n",
       remarks(grid), HeatMap(grid, sides).svg(), legend());
 }

@@ -30,9 +30,8 @@ std::string verdict(const Scores& scores, const NamedPairing& named, double spli
 
 std::string card(const IndexValue& index) {
   const IndexSpec& spec = find_index(index.name);
-  const std::string figure = index.value ? fmt::format("{:.4g}", *index.value) : index_figure(index.value);
   return fmt::format(R"(<div class="card"><code>{}</code><b>{}</b>{}<small>{}</small></div>)", spec.name,
-                     figure, spec.summary, spec.range.text);
+                     index_figure(index.value), spec.summary, spec.range.text);
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 
 namespace clustcmp::page {
 
-std::string Side::label(ClusterId cluster) const {
+std::string Side::label(ClusterId cluster, std::size_t longest) const {
   const std::string whole = printable(labels.name(cluster));
-  const std::string start = fmt::format("{:.{}}", whole, longest_label);
+  const std::string start = fmt::format("{:.{}}", whole, longest);
   return escape_markup(start) + (start.size() < whole.size() ? "…" : "");
 }
 

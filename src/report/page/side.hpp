@@ -18,14 +18,12 @@ struct Side {
   Buffer<ClusterId> partners;  // no_cluster for a cluster left unpaired
 
   [[nodiscard]] ClusterId clusters() const { return labels.size(); }
-  /// A cluster's label as markup, cut short if it is long.
-  [[nodiscard]] std::string label(ClusterId cluster) const;
+  /// A cluster's label as markup, cut short after that many characters.
+  [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = 120) const;
 };
 
 /// The reference, then the candidate.
 using Sides = std::array<Side, 2>;
-
-inline constexpr std::size_t longest_label = 32;  // in characters
 
 [[nodiscard]] Sides sides_of(const Table& table, const Pairing<Count>& pairing);
 

@@ -20,7 +20,7 @@ table { width: 100%; border-collapse: collapse }
 th { color: #66707e; font-size: 12.5px; font-weight: 600; text-align: left; white-space: nowrap }
 th, td { padding: 5px 18px 5px 0; vertical-align: top }
 tr + tr td { border-top: 1px solid #eef1f4 }
-.sources bdi { overflow-wrap: anywhere }
+bdi { overflow-wrap: anywhere }
 .n { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
 .sources, .sizes, .legend { width: auto }
 .sources td, .sources tr + tr td { padding-block: 1px; border: 0 }
@@ -33,7 +33,7 @@ tr + tr td { border-top: 1px solid #eef1f4 }
 .card { display: flex; flex: 1 1 124px; flex-direction: column; max-width: 260px; padding: 10px;
   border-radius: 8px; background: #f3f6f9; font-size: 12.5px; line-height: 1.35 }
 .card code { color: #47515f; font: 600 12.5px system-ui, sans-serif }
-.card b { margin: 2px 0 4px; font-size: 22px }
+.card b { margin: 2px 0 4px; font-size: 19px; white-space: nowrap }
 .card small { margin-top: auto; padding-top: 6px; font-size: 11.5px }
 
 svg { max-width: 100%; height: auto; font-size: 11px; fill: #47515f }
@@ -54,6 +54,7 @@ svg .title { font-size: 13px; font-weight: 600; fill: #1c2430 }
 
 .clusters { margin-bottom: 18px; font-size: 14px }
 .clusters td:first-child, .parts bdi { font-weight: 600 }
+.clusters td:first-child { min-width: min(15em, 25vw) }
 .clusters .n { width: 1% }
 .parts { width: 62%; padding-right: 0; font-size: 12.5px }
 .parts span { display: inline-block; margin-right: 12px }
