@@ -3,6 +3,7 @@
 #include "clustcmp/core/memory.hpp"
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
+#include "clustcmp/io/save_table.hpp"
 #include "clustcmp/report/html.hpp"
 #include "clustcmp/report/json.hpp"
 #include "clustcmp/report/pairs.hpp"
@@ -26,7 +27,7 @@ InputOptions sources_and_options(const Arguments& arguments) {
 
 std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
   std::vector<std::filesystem::path> paths;
-  for (const char* option : {"pairs", "report"}) {
+  for (const char* option : {"pairs", "report", "save-table"}) {
     if (const auto path = arguments.text(option)) paths.emplace_back(*path);
   }
   return paths;
@@ -48,12 +49,15 @@ void compare(const Arguments& arguments, const JobContext& context) {
   const ScoreRequest request = make_request(arguments.list("pairing"), arguments.list("index"));
   const bool shows_differences = arguments.has("pairs") || arguments.has("report");
   if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
+  const std::optional<std::string> table_path = arguments.text("save-table");
+  if (table_path) check_table_name(*table_path);
   context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
 
   const TableReading reading = read_table(options, context.ranks, context.execution);
   const std::uint64_t peak_of_ranks = context.ranks.all_max(peak_memory_bytes());
   context.ranks.on_root([&] {
     for (const std::string& note : reading.notes) context.console.note(note);
+    if (table_path) save_table(*reading.table, *table_path);
     Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
                   reading.ignored_items, score(*reading.table, request, context.execution)};
     if (shows_differences) write_differences(arguments, result, *reading.table);
@@ -85,6 +89,7 @@ Job compare_job() {
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
               {"pairs", "OUT.csv", "write each cluster with its partner, overlap and size"},
               {"report", "OUT.html", "write a page that shows where the two differ"},
+              {"save-table", "OUT", "write the non-empty cells as .csv or .h5, which compare reads again"},
           }),
           compare};
 }

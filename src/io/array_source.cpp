@@ -36,7 +36,8 @@ std::vector<std::string> array_names(const Source& source) {
 std::vector<StoredArray> open_stored_arrays(const Source& source) {
   std::vector<StoredArray> arrays;
   if (source.format == Format::hdf5) {
-    for_each_hdf5_file(source, [&](const LabelFile& file) { arrays.push_back(file.array(file.choose(source.name))); });
+    for_each_hdf5_file(
+        source, [&](const LabelFile& file) { arrays.push_back(file.array(file.choose(source.name))); });
     return arrays;
   }
   if (source.name) {
@@ -50,13 +51,16 @@ std::vector<StoredArray> open_stored_arrays(const Source& source) {
 std::unique_ptr<LabelColumn> open_array(const Source& source) {
   ColumnParts parts;
   if (source.format == Format::hdf5) {
-    for_each_hdf5_file(source, [&](const LabelFile& file) { parts.push_back(file.column(file.choose(source.name))); });
+    for_each_hdf5_file(
+        source, [&](const LabelFile& file) { parts.push_back(file.column(file.choose(source.name))); });
   } else {
-    for (StoredArray& array : open_stored_arrays(source)) parts.push_back(std::make_unique<ArrayColumn>(std::move(array)));
+    for (StoredArray& array : open_stored_arrays(source))
+      parts.push_back(std::make_unique<ArrayColumn>(std::move(array)));
   }
   const bool shows_name = !source.name || source.argument.ends_with(":" + *source.name);
   Shape shape = stacked_shape(parts);
-  return join_columns(std::move(parts), std::move(shape), source.argument + (shows_name ? "" : ":" + *source.name));
+  return join_columns(std::move(parts), std::move(shape),
+                      source.argument + (shows_name ? "" : ":" + *source.name));
 }
 
 std::optional<std::string> array_id_name(const Source& source) {
@@ -65,6 +69,13 @@ std::optional<std::string> array_id_name(const Source& source) {
 
 bool has_array(const Source& source, const std::string& name) {
   return source.format == Format::hdf5 && LabelFile(source.files.front()).find(name);
+}
+
+std::vector<std::filesystem::path> linked_files(const Source& source) {
+  std::vector<std::filesystem::path> files;
+  if (source.format != Format::hdf5) return files;
+  for (const std::filesystem::path& path : source.files) LabelFile(path).add_data_files(source.name, files);
+  return files;
 }
 
 bool is_saved_array_table(const Source& source) {

@@ -29,6 +29,9 @@ namespace clustcmp {
 /// True if open_array would find something under `name`.
 [[nodiscard]] bool has_array(const Source& source, const std::string& name);
 
+/// The files that hold an HDF5 source's data, which external links and virtual datasets may lead to.
+[[nodiscard]] std::vector<std::filesystem::path> linked_files(const Source& source);
+
 /// True if the source holds exactly `reference`, `candidate` and `count`.
 [[nodiscard]] bool is_saved_array_table(const Source& source);
 

@@ -10,6 +10,7 @@
 #include "clustcmp/core/error.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/source.hpp"
+#include "io/array_source.hpp"
 
 namespace clustcmp {
 namespace {
@@ -27,7 +28,10 @@ void check_writable(const fs::path& output) {
 }
 
 void check_not_read(const fs::path& output, const std::string& source) {
-  for (const fs::path& input : find_source(source).files) {
+  const Source found = find_source(source);
+  std::vector<fs::path> inputs = linked_files(found);
+  inputs.insert(inputs.end(), found.files.begin(), found.files.end());
+  for (const fs::path& input : inputs) {
     std::error_code not_a_file;
     if (fs::equivalent(output, input, not_a_file))
       refuse(output, "it is one of the inputs; choose another name");

@@ -16,8 +16,8 @@ std::recursive_mutex& library_mutex() {
   return mutex;
 }
 
-/// A failed system call is described at length, with its cause in quotes.
-std::string shortened(std::string reason) {
+std::string for_users(std::string reason) {
+  // A failed system call is described at length, with its cause in quotes.
   constexpr std::string_view marker = "error message = '";
   if (const std::size_t place = reason.find(marker); place != std::string::npos) {
     const std::size_t begin = place + marker.size();
@@ -25,11 +25,16 @@ std::string shortened(std::string reason) {
     return reason.starts_with("unable to lock") ? "another program is writing it (" + cause + ")" : cause;
   }
   std::ranges::replace(reason, '\n', ' ');
+  if (reason.find("bad version number") != std::string::npos) {
+    reason +=
+        "; it is damaged, or in a format too new for HDF5 " H5_VERSION ": write it without libver='latest'";
+  }
   return reason;
 }
 
 std::string attribute_failure(const char* action, hid_t object, const char* name) {
-  const std::string file = fetch_name([&](char* text, std::size_t size) { return H5Fget_name(object, text, size); });
+  const std::string file =
+      fetch_name([&](char* text, std::size_t size) { return H5Fget_name(object, text, size); });
   return std::string("cannot ") + action + " the attribute " + name + " of " + file;
 }
 
@@ -82,7 +87,7 @@ void throw_error(std::string_view failure) {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &reason);
-  throw Error(std::string(failure) + ": " + shortened(reason));
+  throw Error(std::string(failure) + ": " + for_users(reason));
 }
 
 std::string fetch_name(const std::function<ssize_t(char*, std::size_t)>& get) {

@@ -34,7 +34,9 @@ class VerbatimColumn final : public ArrayColumn {
  public:
   using ArrayColumn::ArrayColumn;
 
-  LabelType type() const override { return is_text(ArrayColumn::type()) ? LabelType::exact_text : ArrayColumn::type(); }
+  LabelType type() const override {
+    return is_text(ArrayColumn::type()) ? LabelType::exact_text : ArrayColumn::type();
+  }
 };
 
 std::unique_ptr<LabelColumn> stacked_sources(const Dataset& dataset) {
@@ -57,10 +59,17 @@ LabelFile::LabelFile(std::filesystem::path file)
   check_saved_version(id(), file_);
 }
 
-/// An invalid handle if there is none.
+/// An invalid handle if there is none, or just a link that leads nowhere.
 Handle LabelFile::object(const std::string& path) const {
   const hid_t opened = H5Oopen(id(), path.c_str(), H5P_DEFAULT);
-  return opened < 0 ? Handle() : Handle(opened, failure_);
+  if (opened >= 0) return {opened, failure_};
+  H5L_info_t link{};
+  if (H5Lget_info(id(), path.c_str(), &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD) return {};
+  return open_object(path);
+}
+
+Handle LabelFile::open_object(const std::string& path) const {
+  return {H5Oopen(id(), path.c_str(), H5P_DEFAULT), "cannot read " + describe(path)};
 }
 
 H5I_type_t LabelFile::kind(const std::string& path) const { return H5Iget_type(object(path).get()); }
@@ -78,7 +87,8 @@ std::vector<std::string> LabelFile::links(const std::string& group, bool nested)
   };
   const Handle opened = object(group);
   check(nested ? H5Lvisit(opened.get(), H5_INDEX_NAME, H5_ITER_NATIVE, add, &names)
-               : H5Literate(opened.get(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names), failure_);
+               : H5Literate(opened.get(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names),
+        failure_);
   return names;
 }
 
@@ -95,11 +105,13 @@ bool LabelFile::holds_labels(const std::string& path) const {
 }
 
 std::vector<std::string> LabelFile::item_names() const {
-  std::vector<std::string> names = kind(item_group_) == H5I_GROUP ? links(item_group_, true) : fields(item_group_);
+  std::vector<std::string> names =
+      kind(item_group_) == H5I_GROUP ? links(item_group_, true) : fields(item_group_);
   const std::optional<std::string> ids = id_path(std::nullopt);
   std::erase_if(names, [&](const std::string& name) {
     const std::string path = item_group_ + "/" + name;
-    return path == ids || name.starts_with("__categories/") || !holds_labels(path) || holds_labels(parent_of(path));
+    return path == ids || name.starts_with("__categories/") || !holds_labels(path) ||
+           holds_labels(parent_of(path));
   });
   return names;
 }
@@ -142,9 +154,7 @@ std::string LabelFile::choose(const std::optional<std::string>& name) const {
   if (name) {
     if (const auto path = find(*name)) return *path;
     // A link to something that cannot be opened is worth HDF5's reason.
-    if (H5Lexists(id(), name->c_str(), H5P_DEFAULT) > 0) {
-      const Handle opened(H5Oopen(id(), name->c_str(), H5P_DEFAULT), failure_ + ":" + *name);
-    }
+    if (H5Lexists(id(), name->c_str(), H5P_DEFAULT) > 0) std::ignore = open_object(*name);
   }
   const std::vector<std::string> choices = names();
   if (!name && choices.size() == 1) return item_group_ + "/" + choices.front();
@@ -166,6 +176,17 @@ bool LabelFile::is_saved_table() const {
   std::vector<std::string> names = links("/", false);
   return std::ranges::is_permutation(names, saved_columns) &&
          std::ranges::all_of(names, [&](const std::string& name) { return kind(name) == H5I_DATASET; });
+}
+
+void LabelFile::add_data_files(const std::optional<std::string>& name,
+                               std::vector<std::filesystem::path>& files) const {
+  for (const std::string& path : name&& kind(*name) == H5I_DATASET ? std::vector{*name} : datasets()) {
+    const Dataset dataset(id(), path, describe(path));
+    files.push_back(dataset.file());
+    if (dataset.layout() != H5D_VIRTUAL) continue;
+    const VirtualSources sources(dataset);
+    for (std::size_t source = 0; source < sources.size(); ++source) files.push_back(sources.file(source));
+  }
 }
 
 std::string LabelFile::describe(const std::string& path) const {
@@ -197,8 +218,11 @@ std::unique_ptr<LabelColumn> LabelFile::dataset_column(const std::string& path) 
 }
 
 std::unique_ptr<LabelColumn> LabelFile::column(const std::string& path) const {
-  const auto main_part = [&](const char* name) { return dataset_array(Dataset(id(), path + name, describe(path))); };
-  if (const auto categories = old_categories(path)) return categorical_column(array(path), array(*categories));
+  const auto main_part = [&](const char* name) {
+    return dataset_array(Dataset(id(), path + name, describe(path)));
+  };
+  if (const auto categories = old_categories(path))
+    return categorical_column(array(path), array(*categories));
   const H5I_type_t found = kind(path);
   if (found == H5I_DATASET) return dataset_column(path);
   if (found != H5I_GROUP) return std::make_unique<ArrayColumn>(array(path));

@@ -22,25 +22,28 @@ class LabelFile {
   [[nodiscard]] hid_t id() const { return id_.get(); }
   /// The names to offer, in natural order.
   [[nodiscard]] std::vector<std::string> names() const;
-  /// The paths of all datasets.
-  [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] std::optional<std::string> find(const std::string& name) const;
   /// The path for `name`, or the only choice. Otherwise throws Error, listing the choices.
   [[nodiscard]] std::string choose(const std::optional<std::string>& name) const;
   /// The path of the ids of the items that `name` labels.
   [[nodiscard]] std::optional<std::string> id_path(const std::optional<std::string>& name) const;
   [[nodiscard]] bool is_saved_table() const;
+  /// Adds the files that hold the data of the dataset `name`, or of all datasets if none has that name.
+  void add_data_files(const std::optional<std::string>& name,
+                      std::vector<std::filesystem::path>& files) const;
 
   [[nodiscard]] std::unique_ptr<LabelColumn> column(const std::string& path) const;
   [[nodiscard]] StoredArray array(const std::string& path) const;
 
  private:
   [[nodiscard]] Handle object(const std::string& path) const;
+  [[nodiscard]] Handle open_object(const std::string& path) const;
   [[nodiscard]] H5I_type_t kind(const std::string& path) const;
   [[nodiscard]] std::vector<std::string> fields(const std::string& path) const;
   [[nodiscard]] std::vector<std::string> links(const std::string& group, bool nested) const;
   [[nodiscard]] bool has_parts(const std::string& group, const char* first, const char* second) const;
   [[nodiscard]] bool holds_labels(const std::string& path) const;
+  [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] std::vector<std::string> item_names() const;
   [[nodiscard]] std::vector<std::string> dataset_names() const;
   [[nodiscard]] std::string describe(const std::string& path) const;

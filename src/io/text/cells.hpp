@@ -44,6 +44,12 @@ class Cells {
     return cell.starts_with('"') ? trim_spaces(cell.substr(1, cell.size() - 2)) : cell;
   }
 
+  /// A cell without quotes, but with all the spaces between them.
+  [[nodiscard]] std::string_view untrimmed_text(std::size_t row, std::size_t column) const {
+    const std::string_view cell = without_blanks(raw(row, column));
+    return cell.starts_with('"') ? cell.substr(1, cell.size() - 2) : cell;
+  }
+
   [[nodiscard]] bool is_quoted(std::size_t row, std::size_t column) const {
     return raw(row, column).starts_with('"');
   }

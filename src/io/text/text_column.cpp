@@ -111,7 +111,7 @@ class TextLabels final : public TableColumn {
         if (text.empty() || (labels_.bare_na_is_missing_ && text == "NA" && !cells.is_quoted(row, column))) {
           missing_.push_back(place + row - begin);
         }
-        texts_[row - begin] = labels_.unmarks_ ? without_text_mark(text) : text;
+        texts_[row - begin] = labels_.unmarks_ ? without_text_mark(cells.untrimmed_text(row, column)) : text;
       }
       coder_.encode(texts_, std::span(keys_).subspan(place, texts_.size()));
     }

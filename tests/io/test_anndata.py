@@ -1,0 +1,87 @@
+"""AnnData in its three encodings, and loom."""
+
+import anndata
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from cells import counted, draw, expected
+from program import compare, failure, write_hdf5
+
+CODES, OTHER = draw(70_000, clusters=4)
+CODES -= 1
+NAMES = ["B", "T cell", "é"]
+CELLS = [f"cell-{number}" for number in range(len(CODES))]
+COLUMNS = {  # the labels of the codes 0, 1, 2 and -1, as written and as read
+    "type": (pd.Categorical(NAMES + [None]), NAMES + [None]),
+    "leiden": (pd.Categorical(["0", "2", "10", None]), [0, 2, 10, None]),
+    "dose": (pd.Categorical([0.1, 1, 2.5, None]), ["0.1", "1", "2.5", None]),
+    "padded": (pd.Categorical(["1", "01", "2", None]), ["1", "01", "2", None]),
+    "integer": (pd.array([1, -5, 2**60, None], "Int64"), [1, -5, 2**60, None]),
+    "boolean": (pd.array([True, False, True, None], "boolean"), [1, 0, 1, None]),
+    "string": (pd.array(NAMES + [None], "string"), NAMES + [None]),
+    "float": (np.array([1, 2, 3, np.nan]), [1, 2, 3, None]),
+}
+
+
+def decoded(labels):
+    return [labels[code] for code in CODES]
+
+
+@pytest.fixture(scope="module", params=[None, "gzip", "lzf"])
+def cells(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("anndata") / "cells.h5ad"
+    obs = pd.DataFrame({name: written[CODES] for name, (written, _) in COLUMNS.items()} | {"other": OTHER}, CELLS)
+    obs["unknown"] = pd.Categorical.from_codes(np.full(len(obs), -1), ["a"])
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        anndata.AnnData(obs=obs).write_h5ad(path, compression=request.param, convert_strings_to_categoricals=False)
+    return path
+
+
+@pytest.mark.parametrize("column", COLUMNS)
+def test_obs_columns(cells, column):
+    assert counted(f"{cells}:{column}", f"{cells}:other") == expected(decoded(COLUMNS[column][1]), OTHER)
+
+
+def test_missing_labels_on_both_sides_count_once(cells):
+    result = compare(f"{cells}:type", f"{cells}:/obs/string", ranks=3)
+    assert (result["ignored_items"], result["indices"]["adjusted_rand"]) == ((CODES == -1).sum(), 1)
+
+
+def test_nothing_but_missing_labels(cells):
+    assert "no item is left" in failure("compare", f"{cells}:type", f"{cells}:unknown")
+
+
+def test_a_wrong_name_lists_the_columns(cells):
+    message = failure("compare", f"{cells}:Type", f"{cells}:other")
+    assert message.endswith(", ".join(sorted([*COLUMNS, "other", "unknown"])))
+
+
+def test_categories_group_of_version_0_7(tmp_path):
+    arrays = {"obs/type": CODES.astype("i1"), "obs/__categories/type": NAMES, "obs/other": OTHER, "var/_index": ["g"]}
+    path = write_hdf5(tmp_path / "a.h5ad", **arrays)
+    assert counted(f"{path}:type", f"{path}:other") == expected(decoded(NAMES + [None]), OTHER)
+    assert failure("compare", path, path).endswith("from other, type")
+
+
+def test_compound_obs_of_version_0_6(tmp_path):
+    obs = np.rec.fromarrays([np.array(CELLS, "S16"), CODES.astype("i1"), OTHER], names="index,type,other")
+    path = write_hdf5(tmp_path / "a.h5ad", obs=obs, var=obs[:1], **{"uns/type_categories": NAMES})
+    assert counted(f"{path}:type", f"{path}:other") == expected(decoded(NAMES + [None]), OTHER)
+    assert failure("compare", path, path).endswith("from other, type")
+
+
+@pytest.mark.parametrize("code", [-2, 3])
+def test_a_code_without_a_category(tmp_path, code):
+    path = write_hdf5(tmp_path / "a.h5", **{"type/codes": [0, code], "type/categories": NAMES})
+    assert f"at index 1: the code {code}" in failure("compare", f"{path}:type", f"{path}:type")
+
+
+def test_loom(tmp_path):
+    names = np.array(["NA", "Oligo", "Astro", "L5"], "S5")[CODES]
+    with h5py.File(tmp_path / "a.loom", "w") as file:
+        file["matrix"] = np.zeros((1, len(CODES)))
+        file.create_group("col_attrs").update(Clusters=names, Batch=OTHER[:, None] / 1, CellID=CELLS)
+    path = tmp_path / "a.loom"
+    assert counted(f"{path}:Clusters", f"{path}:/col_attrs/Batch") == expected(names, OTHER)
+    assert failure("compare", path, path).endswith("from Batch, Clusters")
