@@ -24,3 +24,6 @@ foreach(ranks 1 2 3 5)
   add_test(NAME mpi.np${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(mpi.np${ranks} PROPERTIES TIMEOUT 120 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
 endforeach()
+
+clustcmp_add_tests(io GTest::gtest_main)
+add_test(NAME io COMMAND io_tests)

@@ -78,13 +78,11 @@ std::string length_hint(const Side& side, const Side& other) {
 
 void check_lengths(const Side& left, const Side& right, std::string_view hint) {
   if (left.array && right.array) {
-    std::array shapes{left.array->shape(), right.array->shape()};
-    for (auto& shape : shapes) std::erase(shape, 1);
+    const std::array shapes{squeezed(left.array->shape()), squeezed(right.array->shape())};
     if (shapes[0].size() > 1 && shapes[1].size() > 1 && shapes[0] != shapes[1]) {
-      throw Error(
-          fmt::format("{} has the shape ({}), but {} has the shape ({}); they must agree unless one is flat",
-                      describe(left), fmt::join(left.array->shape(), ", "), describe(right),
-                      fmt::join(right.array->shape(), ", ")));
+      throw Error(fmt::format(
+          "{} has the shape {}, but {} has the shape {}; they must agree unless one is flat", describe(left),
+          shape_text(left.array->shape()), describe(right), shape_text(right.array->shape())));
     }
   }
   if (left.size() == right.size()) return;

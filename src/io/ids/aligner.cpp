@@ -14,11 +14,21 @@ namespace clustcmp {
 namespace {
 
 /// How likely a column whose values all differ is to hold ids, from most to least.
-enum class Kind { names, line_numbers, measurements };
+enum class Kind {
+  names,
+  former_line_numbers,  // the unnamed index that pandas and R keep when rows are sorted or left out
+  line_numbers,
+  measurements,
+};
 
 Kind kind_of(const IdColumn* column) {
   if (column->profile.numbers_from) return Kind::line_numbers;
+  if (column->header == "" && column->profile.plain) return Kind::former_line_numbers;
   return column->profile.fractional ? Kind::measurements : Kind::names;
+}
+
+bool is_numbering(const IdColumn* column) {
+  return kind_of(column) == Kind::line_numbers || kind_of(column) == Kind::former_line_numbers;
 }
 
 int how_many(Kind kind, const IdColumn* left, const IdColumn* right) {
@@ -106,7 +116,9 @@ std::optional<Aligner::Choice> Aligner::choose_ids() {
   if (left.empty() || right.empty()) return std::nullopt;
   for (const auto& [a, b] : named_alike(left, right)) {
     // Line numbers that have a header are ids if the other side has them in another order.
-    if (how_many(Kind::line_numbers, a, b) < (a->header == "" ? 1 : 2)) return Choice{a, b};
+    const bool are_ids =
+        a->header == "" ? how_many(Kind::names, a, b) == 2 : how_many(Kind::line_numbers, a, b) < 2;
+    if (are_ids) return Choice{a, b};
   }
 
   Choice choice{left.front(), right.front()};
@@ -114,9 +126,8 @@ std::optional<Aligner::Choice> Aligner::choose_ids() {
   // Names cannot match the other side's line numbers, which this side's line numbers can.
   const auto match_numbering = [](const IdColumn* other, IdColumn*& own,
                                   const std::vector<IdColumn*>& columns) {
-    const auto numbering = std::ranges::find(columns, Kind::line_numbers, kind_of);
-    if (kind_of(other) == Kind::line_numbers && !own->profile.numeric && numbering != columns.end())
-      own = *numbering;
+    const auto numbering = std::ranges::find_if(columns, is_numbering);
+    if (is_numbering(other) && !own->profile.numeric && numbering != columns.end()) own = *numbering;
   };
   match_numbering(choice.left, choice.right, right);
   match_numbering(choice.right, choice.left, left);

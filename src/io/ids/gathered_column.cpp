@@ -75,7 +75,7 @@ class GatheredColumn final : public LabelColumn {
       : source_(std::move(source)), rows_(std::move(rows)), execution_(std::move(execution)) {}
 
   [[nodiscard]] std::string description() const override { return source_->description(); }
-  [[nodiscard]] std::vector<std::uint64_t> shape() const override { return {rows_->size()}; }
+  [[nodiscard]] Shape shape() const override { return {rows_->size()}; }
   [[nodiscard]] LabelType type() const override { return source_->type(); }
 
   /// Readers that live at the same time and have one coder share the keys.

@@ -60,7 +60,8 @@ bool spaces_separate(const Trial& trial, std::span<const std::string> names) {
   const auto names_a_part = [&](const std::string& name) {
     return plain_number(name) > 1 || std::ranges::count(trial.lines.front().fields, name) > 0;
   };
-  if (std::ranges::any_of(names, names_a_part) || trial.lines.back().quoted) return true;
+  if (std::ranges::any_of(names, names_a_part) || std::ranges::all_of(trial.lines, &Line::quoted))
+    return true;
   const bool is_numbered_word =
       columns == 2 && !is_numeric(trial, 0) && is_numeric(trial, 1) && distinct_values(trial, 0) == 1;
   if (is_numbered_word) return false;

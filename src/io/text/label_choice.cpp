@@ -97,6 +97,9 @@ std::size_t only_label_column(const std::shared_ptr<const TextTable>& table,
     return c.first.empty() && c.values.profile.empty == c.values.profile.values;
   });
   narrow(candidates, 2, [](const Candidate& c) { return c.values.profile.mostly_empty(); });
+  narrow(candidates, 2, [](const Candidate& c) {
+    return c.first.empty() && c.values.profile.plain && c.values.profile.all_differ();
+  });
   narrow(candidates, 2, [](const Candidate& c) { return c.values.profile.numbers_from.has_value(); });
   if (candidates.size() == 2) drop_ids(candidates, execution);
   narrow(candidates, 1, [](const Candidate& c) { return c.values.profile.mostly_empty(); });

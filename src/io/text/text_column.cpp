@@ -49,7 +49,7 @@ class TableColumn : public LabelColumn {
       : table_(std::move(table)), column_(column) {}
 
   [[nodiscard]] std::string description() const override { return table_->description(column_); }
-  [[nodiscard]] std::vector<std::uint64_t> shape() const override { return {table_->rows()}; }
+  [[nodiscard]] Shape shape() const override { return {table_->rows()}; }
   [[nodiscard]] std::uint64_t next_border(std::uint64_t item) const override {
     return table_->next_block_start(item);
   }

@@ -19,7 +19,7 @@ constexpr std::size_t piece_bytes = std::size_t{64} << 10;
 TextFile::TextFile(const std::filesystem::path& path)
     : name_(path.string()),
       file_(open_as_plain_text(path)),
-      begin_(file_->starts_with(byte_order_mark) ? byte_order_mark.size() : 0),
+      begin_(file_->text_at(0, byte_order_mark.size()) == byte_order_mark ? byte_order_mark.size() : 0),
       end_(file_->size()) {
   for (std::size_t last = std::string::npos; last == std::string::npos && end_ > begin_;) {
     const std::uint64_t from = end_ - std::min<std::uint64_t>(end_ - begin_, piece_bytes);
@@ -29,7 +29,7 @@ TextFile::TextFile(const std::filesystem::path& path)
 }
 
 void TextFile::read(std::uint64_t offset, std::span<char> bytes) const {
-  if (file_->read_at(offset, bytes) < bytes.size()) throw Error(name_ + " changed while it was being read");
+  file_->read(offset, std::as_writable_bytes(bytes));
 }
 
 std::string TextFile::read(std::uint64_t offset, std::size_t size) const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/text/descriptor.hpp"
+#include "io/input_file.hpp"
 
 namespace clustcmp {
 
@@ -36,7 +36,7 @@ class TextFile {
 
  private:
   std::string name_;
-  std::shared_ptr<const Descriptor> file_;
+  std::shared_ptr<const InputFile> file_;
   std::uint64_t begin_ = 0;
   std::uint64_t end_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "io/text/text_table.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -21,6 +22,14 @@ std::uint64_t next_serial() {
   return ++serial;
 }
 
+/// All the files of a source are open at once, and may be more than the usual 1,024.
+void allow_many_files() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 /// Where the rows of a later file start. It is too short, maybe, to show its own layout.
 std::uint64_t later_begin(const TextFile& file, const TextFile& first, const Layout& layout) {
   const std::string top = first.read(first.begin(), layout.begin - first.begin());
@@ -33,6 +42,7 @@ std::uint64_t later_begin(const TextFile& file, const TextFile& first, const Lay
 TextTable::TextTable(std::span<const std::filesystem::path> files, std::span<const std::string> names,
                      const Execution& execution)
     : serial_(next_serial()) {
+  if (files.size() > 1) allow_many_files();
   for (const auto& path : files) {
     // Jobs that write a file per task leave some empty.
     if (const TextFile& file = files_.emplace_back(path); file.begin() == file.end()) files_.pop_back();
