@@ -27,6 +27,33 @@ void for_each_hdf5_file(const Source& source, const std::function<void(const Lab
   if (!names_one_file(source)) check_shards(source.files, shards);
 }
 
+/// Gives each of `sources` that has the files of `source` a part per file.
+void add_hdf5_parts(const Source& source, const std::vector<Source>& sources,
+                    std::vector<ColumnParts>& parts) {
+  std::vector<std::size_t> sharing;
+  for (std::size_t place = 0; place < sources.size(); ++place) {
+    if (sources[place].files == source.files) sharing.push_back(place);
+  }
+  std::optional<bool> are_tables;
+  for_each_hdf5_file(source, [&](const LabelFile& file) {
+    const bool is_table = file.is_saved_table();
+    if (is_table != are_tables.value_or(is_table)) {
+      throw Error(source.argument +
+                  " mixes saved tables with files of labels; keep them in different places");
+    }
+    are_tables = is_table;
+    for (const std::size_t place : sharing)
+      parts[place].push_back(file.column(file.choose(sources[place].name)));
+  });
+}
+
+std::unique_ptr<LabelColumn> join_files(const Source& source, ColumnParts parts) {
+  const bool shows_name = !source.name || source.argument.ends_with(":" + *source.name);
+  Shape shape = stacked_shape(parts);
+  return join_columns(std::move(parts), std::move(shape),
+                      source.argument + (shows_name ? "" : ":" + *source.name));
+}
+
 }  // namespace
 
 std::vector<std::string> array_names(const Source& source) {
@@ -48,19 +75,26 @@ std::vector<StoredArray> open_stored_arrays(const Source& source) {
   return arrays;
 }
 
-std::unique_ptr<LabelColumn> open_array(const Source& source) {
-  ColumnParts parts;
-  if (source.format == Format::hdf5) {
-    for_each_hdf5_file(
-        source, [&](const LabelFile& file) { parts.push_back(file.column(file.choose(source.name))); });
-  } else {
-    for (StoredArray& array : open_stored_arrays(source))
-      parts.push_back(std::make_unique<ArrayColumn>(std::move(array)));
+std::vector<std::unique_ptr<LabelColumn>> open_arrays(const std::vector<Source>& sources) {
+  std::vector<ColumnParts> parts(sources.size());
+  std::vector<std::unique_ptr<LabelColumn>> columns(sources.size());
+  for (std::size_t place = 0; place < sources.size(); ++place) {
+    const Source& source = sources[place];
+    if (source.format == Format::text) continue;
+    if (source.format == Format::npy) {
+      for (StoredArray& array : open_stored_arrays(source)) {
+        parts[place].push_back(std::make_unique<ArrayColumn>(std::move(array)));
+      }
+    } else if (parts[place].empty()) {
+      add_hdf5_parts(source, sources, parts);
+    }
+    columns[place] = join_files(source, std::move(parts[place]));
   }
-  const bool shows_name = !source.name || source.argument.ends_with(":" + *source.name);
-  Shape shape = stacked_shape(parts);
-  return join_columns(std::move(parts), std::move(shape),
-                      source.argument + (shows_name ? "" : ":" + *source.name));
+  return columns;
+}
+
+std::unique_ptr<LabelColumn> open_array(const Source& source) {
+  return std::move(open_arrays({source}).front());
 }
 
 std::optional<std::string> array_id_name(const Source& source) {

@@ -20,7 +20,10 @@ namespace clustcmp {
 /// The array that `source.name` names, or the only one. Otherwise throws Error, listing the choices.
 [[nodiscard]] std::unique_ptr<LabelColumn> open_array(const Source& source);
 
-/// The same as raw elements, with an array for each file.
+/// open_array for each source, or null for a text one. A file that several of them share is opened once.
+[[nodiscard]] std::vector<std::unique_ptr<LabelColumn>> open_arrays(const std::vector<Source>& sources);
+
+/// What open_array opens, as raw elements, with an array for each file.
 [[nodiscard]] std::vector<StoredArray> open_stored_arrays(const Source& source);
 
 /// The name of the items' own ids, for open_array: AnnData's index or loom's CellID.

@@ -156,9 +156,10 @@ bool same_files(const Source& left, const Source& right) {
 std::vector<Side> open_sides(const std::vector<Source>& sources, const InputOptions& options,
                              std::vector<std::string>& notes, const Execution& execution) {
   std::vector<Side> sides;
+  std::vector<std::unique_ptr<LabelColumn>> arrays = open_arrays(sources);
   for (const Source& source : sources) {
     if (source.format != Format::text) {
-      sides.push_back({.source = source, .array = open_array(source)});
+      sides.push_back({.source = source, .array = std::move(arrays[sides.size()])});
       continue;
     }
     const std::vector<std::string> names = names_for(source, sources, options);

@@ -64,6 +64,16 @@ def test_categories_group_of_version_0_7(tmp_path):
     assert failure("compare", path, path).endswith("from other, type")
 
 
+def test_damaged_categories_do_not_turn_codes_into_labels(tmp_path):
+    path = write_hdf5(tmp_path / "a.h5ad", var=[0], **{"obs/type": [0, -1], "obs/__categories/type": NAMES})
+    with h5py.File(path) as file:
+        header = h5py.h5o.get_info(file["obs/__categories/type"].id).addr
+    with open(path, "r+b") as file:
+        file.seek(header)
+        file.write(b"\x09")
+    assert f"cannot read {path}:__categories/type" in failure("compare", f"{path}:type", f"{path}:type")
+
+
 def test_compound_obs_of_version_0_6(tmp_path):
     obs = np.rec.fromarrays([np.array(CELLS, "S16"), CODES.astype("i1"), OTHER], names="index,type,other")
     path = write_hdf5(tmp_path / "a.h5ad", obs=obs, var=obs[:1], **{"uns/type_categories": NAMES})

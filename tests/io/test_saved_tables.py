@@ -123,6 +123,14 @@ def test_counts_apply_unasked_only_in_a_saved_table(tmp_path):
     assert compare(write_hdf5(tmp_path / "b.h5", **columns, more=[0, 0]))["items"] == 2
 
 
+def test_saved_tables_add_up_but_do_not_mix_with_labels(tmp_path):
+    for name in ["1.h5", "2.h5"]:
+        write_hdf5(tmp_path / name, reference=[1], candidate=[2], count=[3])
+    assert counted(tmp_path) == {(1, 2): 6}
+    write_hdf5(tmp_path / "0.h5", reference=[1], candidate=[2])
+    assert "mixes saved tables" in failure("compare", tmp_path)
+
+
 def test_counts_of_items_that_are_left_out(tmp_path):
     words = with_counts(tmp_path, [10, np.nan, 200, 3000], [np.nan, np.nan, 2, 3])
     assert compare(*words, "--ignore-reference", 2, ranks=3)["ignored_items"] == 210

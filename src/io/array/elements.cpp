@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstring>
 #include <locale>
+#include <numeric>
 
 namespace clustcmp {
 namespace {
@@ -55,15 +56,19 @@ std::string_view unpadded(Kind kind, std::string_view stored) {
 
 LabelType ElementType::label_type() const {
   if (is_text()) return LabelType::text;
-  return kind == Kind::unsigned_integer && size == 8 ? LabelType::unsigned_integer : LabelType::signed_integer;
+  return kind == Kind::unsigned_integer && size == 8 ? LabelType::unsigned_integer
+                                                     : LabelType::signed_integer;
 }
 
 Bytes ElementDecoder::in_own_order(Bytes bytes, std::size_t word) {
   if (!type_.swapped || word == 1) return bytes;
   swapped_.resize(bytes.size());
-  if (word == 2) swap_words<std::uint16_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap16(bits); });
-  if (word == 4) swap_words<std::uint32_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap32(bits); });
-  if (word == 8) swap_words<std::uint64_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap64(bits); });
+  if (word == 2)
+    swap_words<std::uint16_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap16(bits); });
+  if (word == 4)
+    swap_words<std::uint32_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap32(bits); });
+  if (word == 8)
+    swap_words<std::uint64_t>(bytes, swapped_, [](auto bits) { return __builtin_bswap64(bits); });
   return swapped_;
 }
 
@@ -91,6 +96,9 @@ Keys ElementDecoder::integer_keys(std::span<const Number> numbers) {
   } else if constexpr (std::same_as<Number, std::uint64_t>) {
     return convert_all(numbers, keys_, [](Number number) { return unsigned_key(number); });
   } else if constexpr (std::same_as<Number, std::uint32_t>) {
+    const bool all_fit =
+        std::accumulate(numbers.begin(), numbers.end(), Number{0}, std::bit_or()) <= INT32_MAX;
+    if (all_fit) return view_as<std::int32_t>(std::as_bytes(numbers));
     return convert_all(numbers, keys_, std::identity());
   } else {
     return convert_all(numbers, narrow_keys_, std::identity());

@@ -59,24 +59,24 @@ LabelFile::LabelFile(std::filesystem::path file)
   check_saved_version(id(), file_);
 }
 
-/// An invalid handle if there is none, or just a link that leads nowhere.
 Handle LabelFile::object(const std::string& path) const {
-  const hid_t opened = H5Oopen(id(), path.c_str(), H5P_DEFAULT);
-  if (opened >= 0) return {opened, failure_};
-  H5L_info_t link{};
-  if (H5Lget_info(id(), path.c_str(), &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD) return {};
-  return open_object(path);
-}
-
-Handle LabelFile::open_object(const std::string& path) const {
   return {H5Oopen(id(), path.c_str(), H5P_DEFAULT), "cannot read " + describe(path)};
 }
 
-H5I_type_t LabelFile::kind(const std::string& path) const { return H5Iget_type(object(path).get()); }
+/// Unknown if there is nothing at `path`, or just a link that leads nowhere.
+H5O_type_t LabelFile::kind(const std::string& path) const {
+  H5O_info_t info{};
+  if (H5Oget_info_by_name2(id(), path.c_str(), &info, H5O_INFO_BASIC, H5P_DEFAULT) >= 0) return info.type;
+  // A damaged object must not pass for an absent one: without their categories, codes look like labels.
+  H5L_info_t link{};
+  if (H5Lget_info(id(), path.c_str(), &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_HARD) {
+    std::ignore = object(path);
+  }
+  return H5O_TYPE_UNKNOWN;
+}
 
-std::vector<std::string> LabelFile::fields(const std::string& path) const {
-  if (kind(path) != H5I_DATASET) return {};
-  return field_names(Handle(H5Dget_type(object(path).get()), failure_).get());
+std::vector<std::string> LabelFile::fields(const std::string& dataset) const {
+  return field_names(Handle(H5Dget_type(object(dataset).get()), failure_).get());
 }
 
 std::vector<std::string> LabelFile::links(const std::string& group, bool nested) const {
@@ -93,20 +93,22 @@ std::vector<std::string> LabelFile::links(const std::string& group, bool nested)
 }
 
 bool LabelFile::has_parts(const std::string& group, const char* first, const char* second) const {
-  return kind(group + "/" + first) == H5I_DATASET && kind(group + "/" + second) == H5I_DATASET;
+  return kind(group + "/" + first) == H5O_TYPE_DATASET && kind(group + "/" + second) == H5O_TYPE_DATASET;
 }
 
 bool LabelFile::holds_labels(const std::string& path) const {
-  const H5I_type_t found = kind(path);
-  if (found == H5I_DATASET) return fields(path).empty();
-  if (found == H5I_GROUP) return has_parts(path, "codes", "categories") || has_parts(path, "values", "mask");
+  const H5O_type_t found = kind(path);
+  if (found == H5O_TYPE_DATASET) return fields(path).empty();
+  if (found == H5O_TYPE_GROUP)
+    return has_parts(path, "codes", "categories") || has_parts(path, "values", "mask");
+  if (kind(parent_of(path)) != H5O_TYPE_DATASET) return false;
   const std::vector<std::string> siblings = fields(parent_of(path));
   return std::ranges::count(siblings, leaf_of(path)) > 0;
 }
 
 std::vector<std::string> LabelFile::item_names() const {
   std::vector<std::string> names =
-      kind(item_group_) == H5I_GROUP ? links(item_group_, true) : fields(item_group_);
+      kind(item_group_) == H5O_TYPE_GROUP ? links(item_group_, true) : fields(item_group_);
   const std::optional<std::string> ids = id_path(std::nullopt);
   std::erase_if(names, [&](const std::string& name) {
     const std::string path = item_group_ + "/" + name;
@@ -119,7 +121,7 @@ std::vector<std::string> LabelFile::item_names() const {
 std::vector<std::string> LabelFile::datasets() const {
   std::vector<std::string> paths;
   for (const std::string& name : links("/", true)) {
-    if (kind(name) == H5I_DATASET) paths.push_back("/" + name);
+    if (kind(name) == H5O_TYPE_DATASET) paths.push_back("/" + name);
   }
   return paths;
 }
@@ -154,7 +156,7 @@ std::string LabelFile::choose(const std::optional<std::string>& name) const {
   if (name) {
     if (const auto path = find(*name)) return *path;
     // A link to something that cannot be opened is worth HDF5's reason.
-    if (H5Lexists(id(), name->c_str(), H5P_DEFAULT) > 0) std::ignore = open_object(*name);
+    if (H5Lexists(id(), name->c_str(), H5P_DEFAULT) > 0) std::ignore = object(*name);
   }
   const std::vector<std::string> choices = names();
   if (!name && choices.size() == 1) return item_group_ + "/" + choices.front();
@@ -173,14 +175,15 @@ std::optional<std::string> LabelFile::id_path(const std::optional<std::string>& 
 }
 
 bool LabelFile::is_saved_table() const {
+  if (H5Lexists(id(), "count", H5P_DEFAULT) <= 0) return false;
   std::vector<std::string> names = links("/", false);
   return std::ranges::is_permutation(names, saved_columns) &&
-         std::ranges::all_of(names, [&](const std::string& name) { return kind(name) == H5I_DATASET; });
+         std::ranges::all_of(names, [&](const std::string& name) { return kind(name) == H5O_TYPE_DATASET; });
 }
 
 void LabelFile::add_data_files(const std::optional<std::string>& name,
                                std::vector<std::filesystem::path>& files) const {
-  for (const std::string& path : name&& kind(*name) == H5I_DATASET ? std::vector{*name} : datasets()) {
+  for (const std::string& path : name&& kind(*name) == H5O_TYPE_DATASET ? std::vector{*name} : datasets()) {
     const Dataset dataset(id(), path, describe(path));
     files.push_back(dataset.file());
     if (dataset.layout() != H5D_VIRTUAL) continue;
@@ -195,7 +198,7 @@ std::string LabelFile::describe(const std::string& path) const {
 }
 
 StoredArray LabelFile::array(const std::string& path) const {
-  if (kind(parent_of(path)) != H5I_DATASET) return dataset_array(Dataset(id(), path, describe(path)));
+  if (kind(parent_of(path)) != H5O_TYPE_DATASET) return dataset_array(Dataset(id(), path, describe(path)));
   return dataset_array(Dataset(id(), parent_of(path), describe(path)), leaf_of(path));
 }
 
@@ -203,9 +206,9 @@ StoredArray LabelFile::array(const std::string& path) const {
 std::optional<std::string> LabelFile::old_categories(const std::string& path) const {
   if (item_group_ != anndata_group) return std::nullopt;
   const std::string frame = parent_of(path);
-  const std::string categories = kind(frame) == H5I_DATASET ? "/uns/" + leaf_of(path) + "_categories"
-                                                            : frame + "/__categories/" + leaf_of(path);
-  return kind(categories) == H5I_DATASET ? std::optional(categories) : std::nullopt;
+  const std::string categories = kind(frame) == H5O_TYPE_DATASET ? "/uns/" + leaf_of(path) + "_categories"
+                                                                 : frame + "/__categories/" + leaf_of(path);
+  return kind(categories) == H5O_TYPE_DATASET ? std::optional(categories) : std::nullopt;
 }
 
 std::unique_ptr<LabelColumn> LabelFile::dataset_column(const std::string& path) const {
@@ -223,9 +226,9 @@ std::unique_ptr<LabelColumn> LabelFile::column(const std::string& path) const {
   };
   if (const auto categories = old_categories(path))
     return categorical_column(array(path), array(*categories));
-  const H5I_type_t found = kind(path);
-  if (found == H5I_DATASET) return dataset_column(path);
-  if (found != H5I_GROUP) return std::make_unique<ArrayColumn>(array(path));
+  const H5O_type_t found = kind(path);
+  if (found == H5O_TYPE_DATASET) return dataset_column(path);
+  if (found != H5O_TYPE_GROUP) return std::make_unique<ArrayColumn>(array(path));
   if (has_parts(path, "values", "mask")) return nullable_column(main_part("/values"), array(path + "/mask"));
   return categorical_column(main_part("/codes"), array(path + "/categories"));
 }

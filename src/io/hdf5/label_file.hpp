@@ -37,9 +37,8 @@ class LabelFile {
 
  private:
   [[nodiscard]] Handle object(const std::string& path) const;
-  [[nodiscard]] Handle open_object(const std::string& path) const;
-  [[nodiscard]] H5I_type_t kind(const std::string& path) const;
-  [[nodiscard]] std::vector<std::string> fields(const std::string& path) const;
+  [[nodiscard]] H5O_type_t kind(const std::string& path) const;
+  [[nodiscard]] std::vector<std::string> fields(const std::string& dataset) const;
   [[nodiscard]] std::vector<std::string> links(const std::string& group, bool nested) const;
   [[nodiscard]] bool has_parts(const std::string& group, const char* first, const char* second) const;
   [[nodiscard]] bool holds_labels(const std::string& path) const;
