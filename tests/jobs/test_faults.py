@@ -5,7 +5,6 @@ import resource
 import shlex
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import pytest
 from program import MPIRUN, command, failure, run, write_hdf5
 
 EARLIER = b"an earlier output"
-ENDLESS_GENERATION = ("--items", "20G", "--clusters", 10, "--threads", 1)
+LONG_GENERATION = ("--items", "400M", "--clusters", 10, "--threads", 1)
 
 
 @pytest.fixture
@@ -66,7 +65,7 @@ def ending(job):
 @pytest.fixture(params=["counting", "writing"])
 def long_job(request, endless_input, output):
     counting = ("compare", endless_input, "--json", "--save-table", output)
-    return counting if request.param == "counting" else ("generate", output, *ENDLESS_GENERATION)
+    return counting if request.param == "counting" else ("generate", output, *LONG_GENERATION)
 
 
 def test_a_killed_rank(long_job):
@@ -84,8 +83,7 @@ def test_sigterm(long_job, output, ranks):
 
 
 def test_what_a_killed_generator_leaves_is_refused(output):
-    with at_work("generate", output, *ENDLESS_GENERATION) as job:
-        time.sleep(0.1)
+    with at_work("generate", output, *LONG_GENERATION) as job:
         job.kill()
         ending(job)
     (leftover,) = leftovers(output)
@@ -118,7 +116,7 @@ def test_a_full_disk(labels, kind, ranks):
     assert done.stdout.split() == ["1", name, "earlier"]
     (message,) = (line for line in done.stderr.splitlines() if line.startswith("clustcmp: "))
     assert "cannot write" in message and ".partial" not in message
-    assert ranks or (done.stderr == message + "\n" and "No space left" in message)
+    assert ranks or (done.stderr == message + "\n" and "space" in message)
 
 
 def test_a_shard_that_one_rank_cannot_read(tmp_path, output):

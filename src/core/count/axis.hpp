@@ -17,6 +17,7 @@ class Axis {
     for (const Key key : ascending) index_->insert(key);
   }
 
+  [[nodiscard]] bool is_range() const { return !index_; }
   [[nodiscard]] KeyRange range() const { return range_; }
   [[nodiscard]] ClusterId size() const {
     return static_cast<ClusterId>(index_ ? index_->keys().size() : range_.size());

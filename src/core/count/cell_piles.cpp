@@ -14,7 +14,8 @@ std::size_t most_chunks(std::size_t pile, std::size_t summed_chunks) {
   return (least_chunks + summed_chunks) * (24 + pile % 32) / 16;
 }
 
-void prefetch(Chunk chunk) {
+// GCC drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void prefetch(Chunk chunk) {
   const auto bytes = std::as_bytes(chunk);
   for (std::size_t line = 0; line < bytes.size(); line += 64) __builtin_prefetch(&bytes[line], 0, 2);
 }

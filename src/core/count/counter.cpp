@@ -40,7 +40,8 @@ class Counter::State {
     admit(block);
     for (std::size_t first = 0; first < size(block.reference); first += slice_entries) {
       if (planning_) const std::scoped_lock wait(plan_mutex_);
-      const std::size_t missed = count(part_of(block, first, slice_entries), workers_[worker]);
+      const auto [repeats, missed] = count(part_of(block, first, slice_entries), workers_[worker]);
+      if (repeats > 0) repeats_ += repeats;
       if (missed > 0 && (missed_ += missed) >= next_plan_) plan();
     }
   }
@@ -73,7 +74,7 @@ class Counter::State {
       grid_ = first_grid(part_of(block, 0, 8 * slice_entries), workload_, execution_);
   }
 
-  std::size_t count(const Block& block, Worker& worker) {
+  Tally::Outcome count(const Block& block, Worker& worker) {
     const std::scoped_lock lock(worker.counting);
     return tally_of(worker).add(block, grid_.get());
   }
@@ -99,6 +100,7 @@ class Counter::State {
 
     const Execution threads = threads_for(missed_, execution_);
     flush(threads);
+    workload_.repeats = repeats_, workload_.missed = missed_;
     std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), workload_, threads);
     const bool widened = wider != nullptr;
     if (widened) move_to(std::move(wider), threads);
@@ -131,6 +133,7 @@ class Counter::State {
   Count items_ = 0;
   Workload workload_;
   std::atomic<bool> planning_ = false;
+  std::atomic<std::uint64_t> repeats_ = 0;
   std::atomic<std::uint64_t> missed_ = 0;
   std::atomic<std::uint64_t> next_plan_ = slice_entries;
 };

@@ -15,8 +15,9 @@ std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
   constexpr std::uint64_t bytes_per_entry = 6;
   constexpr std::uint64_t floor = std::uint64_t{1} << 15;
   constexpr std::uint64_t cap = std::uint64_t{160} << 20;
-  const std::uint64_t by_work =
-      std::clamp(std::max(workload.seen * bytes_per_entry, workload.announced * 3 / 2), floor, cap);
+  const WholeNumber for_all = std::max(WholeNumber{workload.seen} * bytes_per_entry, WholeNumber{workload.announced} * 3 / 2);
+  const auto by_work = static_cast<std::uint64_t>(
+      std::clamp<WholeNumber>(for_all * (workload.seen - workload.repeats) / workload.seen, floor, cap));
   return std::min(Grid::max_bytes, std::max(cells * bytes_per_cell, by_work));
 }
 
@@ -45,9 +46,15 @@ Axis axis_for(Buffer<Key> keys, const Execution& execution) {
 /// again, so the room grows with each widening until it doubles the range.
 Axis with_room(Axis axis, const Axis& before, unsigned widenings) {
   const KeyRange range = axis.range();
-  if (range.size() != axis.size()) return axis;
+  if (!axis.is_range()) return axis;
   const WholeNumber room = range.size() >> (6 - 2 * std::min(3U, widenings));
   return Axis(widened(range, range.low < before.range().low ? room : 0, range.high > before.range().high ? room : 0));
+}
+
+/// An index has no place for new keys, so it pays only once its keys have been seen to recur.
+bool is_settled(const Axis& axis, Workload workload) {
+  constexpr std::uint64_t entries_per_key = 8;
+  return axis.is_range() || workload.missed >= entries_per_key * axis.size();
 }
 
 std::uint64_t bytes_of(const Axis& rows, const Axis& columns) { return std::uint64_t{rows.size()} * columns.size(); }
@@ -81,6 +88,7 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
   Axis row_axis = axis_for(rows.keys(), execution);
   Axis column_axis = axis_for(columns.keys(), execution);
   if (bytes_of(row_axis, column_axis) > affordable) return nullptr;
+  if (!is_settled(row_axis, workload) || !is_settled(column_axis, workload)) return nullptr;
   if (current != nullptr) {
     Axis roomy_rows = with_room(row_axis, current->rows(), workload.widenings);
     Axis roomy_columns = with_room(column_axis, current->columns(), workload.widenings);

@@ -9,9 +9,11 @@ namespace clustcmp {
 
 /// How much there is to count.
 struct Workload {
-  std::uint64_t seen = 0;       // entries so far
   std::uint64_t announced = 0;  // entries of all the sources that knew their length
-  unsigned widenings = 0;  // of the grid so far
+  std::uint64_t seen = 0;       // entries so far
+  std::uint64_t repeats = 0;    // those that only lengthened a run, which costs next to nothing
+  std::uint64_t missed = 0;     // those that went to the store
+  unsigned widenings = 0;       // of the grid so far
 };
 
 /// An empty grid over the ranges of a stream's first block, or null if they are too wide.

@@ -36,15 +36,16 @@ Block part_of(const Block& block, std::size_t first, std::size_t count) {
           block.counts.empty() ? block.counts : block.counts.subspan(first, count)};
 }
 
-std::size_t Tally::add(const Block& block, Grid* grid) {
+Tally::Outcome Tally::add(const Block& block, Grid* grid) {
   if (grid != nullptr && !dense_) dense_.emplace(*grid, hashed_, threads_);
-  std::size_t missed = 0;
+  Outcome outcome;
   for (std::size_t first = 0; first < size(block.reference); first += step) {
-    Block part = part_of(block, first, step);
-    if (has_long_runs(part)) part = join_runs(part);
-    missed += grid != nullptr ? add_to_grid(part, *grid) : add_to_store(part);
+    const Block part = part_of(block, first, step);
+    const Block joined = has_long_runs(part) ? join_runs(part) : part;
+    outcome.repeats += size(part.reference) - size(joined.reference);
+    outcome.missed += grid != nullptr ? add_to_grid(joined, *grid) : add_to_store(joined);
   }
-  return missed;
+  return outcome;
 }
 
 void Tally::add(std::span<const KeyedCell> cells, Grid& grid) {

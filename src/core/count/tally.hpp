@@ -13,9 +13,14 @@ class Tally {
  public:
   Tally(CellStore& store, unsigned threads) : hashed_(store, threads), threads_(threads) {}
 
-  /// Returns the number of entries that went to the store. `grid` may be null, and may differ from the
-  /// last call's only after a flush.
-  std::size_t add(const Block& block, Grid* grid);
+  /// What became of a block's entries; see Workload.
+  struct Outcome {
+    std::size_t repeats = 0;
+    std::size_t missed = 0;
+  };
+
+  /// `grid` may be null, and may differ from the last call's only after a flush.
+  Outcome add(const Block& block, Grid* grid);
   /// Counts cells that all have a place in the grid.
   void add(std::span<const KeyedCell> cells, Grid& grid);
   /// Moves all that it holds to the grid and the store.
