@@ -8,6 +8,8 @@
 namespace clustcmp {
 namespace {
 
+constexpr ClusterId longest_range = max_clusters / 4;  // so that it fits an axis with room at both ends
+
 /// A grid may take the memory that its cells would take in the store. Up to a cap it may also be
 /// emptier, if clearing and scanning it costs less than hashing the entries.
 std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
@@ -37,7 +39,7 @@ Axis axis_for(Buffer<Key> keys, const Execution& execution) {
   constexpr std::size_t cached_index_keys = 1 << 16;
   const std::size_t places_per_key = keys.size() < cached_index_keys ? 2 : 32;
   const KeyRange range = range_of(keys);
-  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, max_clusters / 4)) return Axis(range);
+  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, longest_range)) return Axis(range);
   radix_sort(keys, ascending_order, execution);
   return Axis(keys);
 }
@@ -85,8 +87,12 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
   });
   if (!fits) return nullptr;
 
-  Axis row_axis = axis_for(rows.keys(), execution);
-  Axis column_axis = axis_for(columns.keys(), execution);
+  // If new keys keep coming they are likely to fill the gaps, as when threads read parts of a sorted file.
+  const KeyRange row_range = range_of(rows.keys());
+  const KeyRange column_range = range_of(columns.keys());
+  const bool whole_ranges = workload.widenings >= 2 && row_range.size() <= std::min<std::uint64_t>(affordable, longest_range) / column_range.size();
+  Axis row_axis = whole_ranges ? Axis(row_range) : axis_for(rows.keys(), execution);
+  Axis column_axis = whole_ranges ? Axis(column_range) : axis_for(columns.keys(), execution);
   if (bytes_of(row_axis, column_axis) > affordable) return nullptr;
   if (!is_settled(row_axis, workload) || !is_settled(column_axis, workload)) return nullptr;
   if (current != nullptr) {
