@@ -50,6 +50,7 @@ Source split(const std::string& argument) {
     if (!source.files.empty()) return source;
   }
   const std::string path = argument.substr(0, argument.rfind(':'));
+  if (path.empty()) throw Error(fmt::format("the source '{}' has no path; write it as PATH[:NAME]", argument));
   if (path.find_first_of("*?[") != std::string::npos) throw Error(fmt::format("no file matches {}", path));
   throw Error(fmt::format("cannot open {}: no such file or directory", path));
 }

@@ -46,6 +46,7 @@ def test_files_join_in_natural_order(tmp_path, pattern):
     [
         ("absent.h5:labels", "absent.h5: no such file"),
         ("part-*.h5:labels", "no file matches part-*.h5"),
+        (":labels", "has no path"),
         ("empty", "holds no files"),
         ("mixed", "differ in format"),
         ("dangling", "dangling/1.npy"),
