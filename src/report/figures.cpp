@@ -8,9 +8,9 @@ namespace clustcmp {
 
 std::string with_commas(Count count) { return fmt::to_string(fmt::group_digits(count)); }
 
-std::string short_count(Count count) {
-  if (count < 1000) return fmt::to_string(count);
-  double value = static_cast<double>(count) / 1000;
+std::string short_count(double count) {
+  if (count < 1000) return fmt::format("{:.0f}", count);
+  double value = count / 1000;
   std::size_t unit = 0;
   for (; value >= 999.5; value /= 1000) ++unit;
   return fmt::format("{:g}{}", value < 10 ? std::round(10 * value) / 10 : std::round(value), "kMGTPE"[unit]);

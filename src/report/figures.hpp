@@ -13,7 +13,7 @@ namespace clustcmp {
 [[nodiscard]] std::string with_commas(Count count);
 
 /// At most four characters: 1.2M
-[[nodiscard]] std::string short_count(Count count);
+[[nodiscard]] std::string short_count(double count);
 
 /// "1 cluster", "1,200 clusters"
 [[nodiscard]] std::string counted(Count count, std::string_view noun);

@@ -15,9 +15,9 @@ constexpr std::size_t least_unpaired_bins = 12;
 using BinId = std::uint16_t;
 
 /// Puts each side's clusters into bins, in the order given.
-class Axis {
+class Binning {
  public:
-  Axis(const Side& side, std::vector<Bin>& bins)
+  Binning(const Side& side, std::vector<Bin>& bins)
       : side_(side), bins_(bins), bin_of_(side.clusters(), unplaced) {}
 
   void append(std::span<const ClusterId> clusters, std::size_t most_bins) {
@@ -51,16 +51,16 @@ Buffer<ClusterId> largest_first(const Side& side, bool paired) {
 }
 
 /// For each unpaired cluster, the bin of the paired cluster that holds most of it.
-std::array<Buffer<BinId>, 2> hosts_of_unpaired(const Table& table, const std::array<Axis, 2>& axes) {
-  std::array hosts{Buffer<BinId>(table.rows(), Axis::unplaced),
-                   Buffer<BinId>(table.columns(), Axis::unplaced)};
+std::array<Buffer<BinId>, 2> hosts_of_unpaired(const Table& table, const std::array<Binning, 2>& axes) {
+  std::array hosts{Buffer<BinId>(table.rows(), Binning::unplaced),
+                   Buffer<BinId>(table.columns(), Binning::unplaced)};
   std::array largest{Buffer<Count>(table.rows(), 0), Buffer<Count>(table.columns(), 0)};
   const auto offer = [&](int side, ClusterId cluster, BinId host, Count count) {
     if (count > largest[side][cluster]) largest[side][cluster] = count, hosts[side][cluster] = host;
   };
   for_each_cell(table, [&](ClusterId row, ClusterId column, Count count) {
-    if (axes[0].bin_of(row) == Axis::unplaced) offer(0, row, axes[1].bin_of(column), count);
-    if (axes[1].bin_of(column) == Axis::unplaced) offer(1, column, axes[0].bin_of(row), count);
+    if (axes[0].bin_of(row) == Binning::unplaced) offer(0, row, axes[1].bin_of(column), count);
+    if (axes[1].bin_of(column) == Binning::unplaced) offer(1, column, axes[0].bin_of(row), count);
   });
   return hosts;
 }
@@ -69,7 +69,7 @@ std::array<Buffer<BinId>, 2> hosts_of_unpaired(const Table& table, const std::ar
 
 HeatGrid heat_grid(const Table& table, const Sides& sides) {
   HeatGrid grid;
-  std::array axes{Axis(sides[0], grid.bins[0]), Axis(sides[1], grid.bins[1])};
+  std::array axes{Binning(sides[0], grid.bins[0]), Binning(sides[1], grid.bins[1])};
   const Buffer<ClusterId> paired_rows = largest_first(sides[0], true);
   Buffer<ClusterId> paired_columns(paired_rows.size());
   std::ranges::transform(paired_rows, paired_columns.begin(),

@@ -157,7 +157,7 @@ class HeatMap {
       if (cell_ >= least_numbered_cell) {
         svg += fmt::format(R"(<text class="count{}" x="{}" y="{}" dy=".35em">{}</text>)",
                            shade(row, column) >= first_dark_shade ? " light" : "", column * cell_ + cell_ / 2,
-                           row * cell_ + cell_ / 2, short_count(count));
+                           row * cell_ + cell_ / 2, short_count(real(count)));
       }
       svg += fmt::format(
           R"(<rect class="tip" x="{0}" y="{1}" width="{2}" height="{2}"><title>{3} → {4}: {5}</title></rect>)",
