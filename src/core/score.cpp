@@ -18,13 +18,13 @@ constexpr std::uint64_t least_parallel_cells = 20'000;
 
 struct PairingSpec {
   std::string_view name;
-  Pairing<Count> (*find)(const Matrix<Count>&, const Execution&);
+  Pairing<Count> (Pairer<Count>::*find)(const Execution&) const;
 };
 
 constexpr std::array pairing_registry{
-    PairingSpec{"smbp", stable_pairing<Count>},
-    PairingSpec{"mmm", greedy_pairing<Count>},
-    PairingSpec{"optimal", heaviest_pairing<Count>},
+    PairingSpec{"smbp", &Pairer<Count>::stable},
+    PairingSpec{"mmm", &Pairer<Count>::greedy},
+    PairingSpec{"optimal", &Pairer<Count>::heaviest},
 };
 
 const PairingSpec& find_pairing(std::string_view name) {
@@ -112,6 +112,7 @@ Scores score(const Table& table, const ScoreRequest& request, const Execution& e
   // Each pairing takes one thread, and the indices those that are left.
   const unsigned threads = table.cells() < least_parallel_cells ? 1 : execution.threads();
   const std::size_t pairing_threads = std::min<std::size_t>(scores.pairings.size(), threads - 1);
+  const Pairer pairer(table.counts());
   Comparison comparison(table, execution.with_threads(threads - pairing_threads));
 
   std::vector<std::function<void()>> tasks;
@@ -124,7 +125,7 @@ Scores score(const Table& table, const ScoreRequest& request, const Execution& e
     // The longest task starts first.
     tasks.emplace(named.name == "optimal" ? tasks.begin() : tasks.end(), [&] {
       const Stopwatch watch;
-      named.pairing = find_pairing(named.name).find(table.counts(), execution.with_threads(1));
+      named.pairing = (pairer.*find_pairing(named.name).find)(execution.with_threads(1));
       named.seconds = watch.seconds();
     });
   }

@@ -73,12 +73,12 @@ void expect_checked_in_both_types(const Matrix<Count>& counts, double scale = 0.
 
 TEST(Pairings, PassTheCheckersOnRandomTablesOfEveryShape) {
   std::mt19937_64 random(1);
-  constexpr std::array<Count, 6> largest{1, 3, 20, 300, 100'000, Count{1} << 48};
+  constexpr std::array<Count, 6> largest{1, 3, 20, 300, 100'000, Count{1} << 44};
   constexpr std::array scales{0.1, 1.0, 1e-200, 1e200, 1.0 / 3};
-  for (std::size_t draw = 0; draw < 360; ++draw) {
+  for (std::size_t draw = 0; draw < 420; ++draw) {
     SCOPED_TRACE(draw);
-    const ClusterId rows = random() % (4 << draw % 7);
-    const ClusterId columns = random() % (4 << random() % 7);
+    const ClusterId rows = random() % (8 << draw % 7);
+    const ClusterId columns = random() % (8 << random() % 7);
     const Count fill = 1 + random() % 100;
     const auto rule = [&](Count, Count) {
       return random() % 100 < fill ? 1 + random() % largest[draw % 6] : 0;
@@ -100,7 +100,7 @@ TEST(Pairings, PassTheCheckersOnFullTablesBuiltToHurt) {
       {"later rows propose first", [](Count i, Count j) { return j == 0 ? 250 + i : 255; }},
   };
   for (const auto& [name, rule] : rules) {
-    for (const auto& [rows, columns] : {std::pair(250, 250), {60, 300}, {300, 70}}) {
+    for (const auto& [rows, columns] : {std::pair(250, 250), {60, 300}, {300, 70}, {90, 101}}) {
       SCOPED_TRACE(name + " in " + std::to_string(rows) + " rows");
       expect_checked_in_both_types(full_matrix(rows, columns, rule));
     }
@@ -160,6 +160,8 @@ TEST(Pairings, HoldCountsThatAddUpTo2Pow63) {
     return i + j == 0 ? max_items - (Count{1} << 32) : (i + 1) * (j + 1);
   };
   expect_checked_pairings(full_matrix(300, 300, giant_corner));
+  // As doubles, these would all be equal.
+  expect_checked_pairings(full_matrix(5, 5, [](Count i, Count j) { return (Count{1} << 58) + i * j; }));
 }
 
 TEST(Pairings, OptimalTellsSmallRealWeightsApartBesideHugeOnes) {

@@ -81,12 +81,13 @@ void copy_contested_rows(const Matrix<Weight>& matrix, std::size_t stored, Conte
 }  // namespace
 
 template <class Weight>
-Pairing<Weight> ContestedPart<Weight>::joined_with(const Pairing<Weight>& part) && {
+Pairing<Weight> ContestedPart<Weight>::joined_with(const Pairing<Weight>& part) const {
+  Buffer<ClusterId> joined = column_of_row;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const ClusterId column = part.column_of_row[row];
-    column_of_row[rows[row]] = column == no_cluster ? no_cluster : columns[column];
+    joined[rows[row]] = column == no_cluster ? no_cluster : columns[column];
   }
-  return make_pairing<Weight>(std::move(column_of_row), weight + part.weight);
+  return make_pairing<Weight>(std::move(joined), weight + part.weight);
 }
 
 template <class Weight>

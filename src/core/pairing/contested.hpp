@@ -17,20 +17,11 @@ struct ContestedPart {
   Buffer<ClusterId> columns;        // likewise
 
   /// The pairing of the whole matrix, given that of the part.
-  [[nodiscard]] Pairing<Weight> joined_with(const Pairing<Weight>& part) &&;
+  [[nodiscard]] Pairing<Weight> joined_with(const Pairing<Weight>& part) const;
 };
 
 /// Returns nothing where too few rows could be settled to pay for the copy.
 template <class Weight>
 [[nodiscard]] std::optional<ContestedPart<Weight>> contested_part(const Matrix<Weight>& matrix);
-
-/// The pairing that `solve(matrix)` gives, found on the contested part where that pays.
-template <class Weight, class Solve>
-[[nodiscard]] Pairing<Weight> pair_contested_part(const Matrix<Weight>& matrix, Solve solve) {
-  auto part = contested_part(matrix);
-  if (!part) return solve(matrix);
-  const Pairing<Weight> pairing = solve(part->matrix);
-  return std::move(*part).joined_with(pairing);
-}
 
 }  // namespace clustcmp

@@ -3,8 +3,8 @@
 
 #include <queue>
 
-#include "core/pairing/contested.hpp"
 #include "core/pairing/preferences.hpp"
+#include "core/pairing/solvers.hpp"
 
 namespace clustcmp {
 namespace {
@@ -57,8 +57,10 @@ class BidQueue {
   std::priority_queue<Bid<Weight>, Buffer<Bid<Weight>>, IsAfter> later_;
 };
 
+}  // namespace
+
 template <class Weight>
-Pairing<Weight> take_in_order(const Matrix<Weight>& matrix, const Execution& execution) {
+Pairing<Weight> solve_greedy(const Matrix<Weight>& matrix, const Execution& execution) {
   WorkMeter meter(execution, "mmm", matrix.rows());
   FreeColumns free_columns(matrix.columns());
   Preferences preferences(matrix, free_columns, meter);
@@ -91,15 +93,7 @@ Pairing<Weight> take_in_order(const Matrix<Weight>& matrix, const Execution& exe
   return make_pairing<Weight>(std::move(column_of_row), total);
 }
 
-}  // namespace
-
-template <class Weight>
-Pairing<Weight> greedy_pairing(const Matrix<Weight>& matrix, const Execution& execution) {
-  return pair_contested_part(matrix,
-                             [&](const Matrix<Weight>& part) { return take_in_order(part, execution); });
-}
-
-template Pairing<Count> greedy_pairing(const Matrix<Count>&, const Execution&);
-template Pairing<double> greedy_pairing(const Matrix<double>&, const Execution&);
+template Pairing<Count> solve_greedy(const Matrix<Count>&, const Execution&);
+template Pairing<double> solve_greedy(const Matrix<double>&, const Execution&);
 
 }  // namespace clustcmp

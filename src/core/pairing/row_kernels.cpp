@@ -79,6 +79,30 @@ bool rate_listed(const RowView<Weight>& row, const Weight* __restrict bars, Weig
   return rate_all([&](std::size_t i) HWY_ATTR { return bars[columns[i]]; });
 }
 
+Nearest advance_frontier(const Frontier& frontier, const double* weights, double base, ClusterId row) {
+  const hn::CappedTag<double, frontier_lanes> tag;
+  const auto [duals, tolls, distances, parents, width] = frontier;
+  auto nearest = Inf(tag);
+  auto nearest_free = Inf(tag);
+  for (std::size_t i = 0; i < width; i += Lanes(tag)) {
+    const auto known = LoadU(tag, distances + i);
+    const auto offered = Add(Set(tag, base), Sub(LoadU(tag, duals + i), LoadU(tag, weights + i)));
+    StoreU(IfThenElse(Lt(offered, known), Set(tag, row), LoadU(tag, parents + i)), tag, parents + i);
+    const auto distance = Min(known, offered);
+    StoreU(distance, tag, distances + i);
+    nearest = Min(nearest, distance);
+    nearest_free = Min(nearest_free, Add(distance, LoadU(tag, tolls + i)));
+  }
+  nearest = MinOfLanes(tag, nearest);
+  const bool is_free = !AllFalse(tag, Eq(nearest, nearest_free));
+  for (std::size_t i = 0;; i += Lanes(tag)) {
+    const auto distance = LoadU(tag, distances + i);
+    const auto lane =
+        FindFirstTrue(tag, Eq(is_free ? Add(distance, LoadU(tag, tolls + i)) : distance, nearest));
+    if (lane >= 0) return {GetLane(nearest), static_cast<ClusterId>(i + lane)};
+  }
+}
+
 /// Group g holds the ratings at g, g + groups, ... Reads up to a vector past `count`.
 template <class Rating>
 void find_group_maxima(const Rating* ratings, std::size_t count, std::span<Rating> maxima) {
@@ -139,6 +163,10 @@ std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, con
 template <class Weight>
 bool rate_listed(const RowView<Weight>& row, const Weight* bars, Weight offset, std::int64_t* ratings) {
   return CLUSTCMP_BEST(rate_listed<Weight>)(row, bars, offset, ratings);
+}
+
+Nearest advance_frontier(const Frontier& frontier, const double* weights, double base, ClusterId row) {
+  return CLUSTCMP_BEST(advance_frontier)(frontier, weights, base, row);
 }
 
 template <class Rating>

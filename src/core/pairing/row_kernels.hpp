@@ -8,7 +8,7 @@
 #include "clustcmp/core/row_view.hpp"
 #include "core/narrow_kernels.hpp"
 
-// Vector loops that rate the cells of a long row and find the best of them.
+// Vector loops that rate the cells of a row and find the best of them.
 namespace clustcmp {
 
 /// Writes by how much each byte exceeds its bar plus `offset`, or 0. Returns the largest value written.
@@ -24,6 +24,27 @@ std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, con
 /// 0.
 template <class Weight>
 bool rate_listed(const RowView<Weight>& row, const Weight* bars, Weight offset, std::int64_t* ratings);
+
+inline constexpr std::size_t frontier_lanes = 4;
+
+/// The state of a shortest-path search, in arrays by column.
+struct Frontier {
+  const double* duals;  // infinite for a column that the search has passed
+  const double* tolls;  // 0 for a free column, else infinite
+  double* distances;
+  double* parents;    // the row that each distance comes from
+  std::size_t width;  // a multiple of frontier_lanes
+};
+
+struct Nearest {
+  double distance;
+  ClusterId column;
+};
+
+/// Lowers each column's distance to base + dual - weight, if that is less. Returns the first of the nearest
+/// columns, or of the free ones among them if there are any.
+[[nodiscard]] Nearest advance_frontier(const Frontier& frontier, const double* weights, double base,
+                                       ClusterId row);
 
 /// Finds the highest ratings of a row without sorting it. Rating is std::uint8_t or std::int64_t.
 template <class Rating>

@@ -1,8 +1,8 @@
 // Gale and Shapley's deferred acceptance. A row skips the columns that would turn it down at once, which
 // changes no outcome: a column's offer only ever improves.
 
-#include "core/pairing/contested.hpp"
 #include "core/pairing/preferences.hpp"
+#include "core/pairing/solvers.hpp"
 
 namespace clustcmp {
 namespace {
@@ -117,12 +117,11 @@ class Proposals {
 }  // namespace
 
 template <class Weight>
-Pairing<Weight> stable_pairing(const Matrix<Weight>& matrix, const Execution& execution) {
-  return pair_contested_part(matrix,
-                             [&](const Matrix<Weight>& part) { return Proposals(part, execution).run(); });
+Pairing<Weight> solve_stable(const Matrix<Weight>& matrix, const Execution& execution) {
+  return Proposals(matrix, execution).run();
 }
 
-template Pairing<Count> stable_pairing(const Matrix<Count>&, const Execution&);
-template Pairing<double> stable_pairing(const Matrix<double>&, const Execution&);
+template Pairing<Count> solve_stable(const Matrix<Count>&, const Execution&);
+template Pairing<double> solve_stable(const Matrix<double>&, const Execution&);
 
 }  // namespace clustcmp

@@ -57,6 +57,14 @@ struct Side {
     return partners[cluster] == no_cluster && duals[cluster] > 0;
   }
 
+  [[nodiscard]] Buffer<ClusterId> unsettled() const {
+    Buffer<ClusterId> clusters;
+    for (ClusterId cluster = 0; cluster < size(); ++cluster) {
+      if (is_unsettled(cluster)) clusters.push_back(cluster);
+    }
+    return clusters;
+  }
+
   Buffer<Weight> duals;
   Buffer<ClusterId> partners;
 };
@@ -85,6 +93,20 @@ struct Market {
   /// The stage after prefetch_row.
   [[gnu::always_inline]] void prefetch_cells(ClusterId row) const {
     prefetch(graph.columns, graph.starts[row]), prefetch(graph.weights, graph.starts[row]);
+  }
+
+  /// Fetches, in three stages, what the rows that follow `next` in `queue` will need. Returns the columns of
+  /// the nearest of them.
+  [[gnu::always_inline]] std::span<const ClusterId> prefetch_after(std::size_t next,
+                                                                   std::span<const ClusterId> queue) const {
+    constexpr std::size_t ahead = 4;
+    if (columns.size() < cached_clusters || next + 3 * ahead >= queue.size()) return {};
+    prefetch_row(queue[next + 3 * ahead]);
+    prefetch_cells(queue[next + 2 * ahead]);
+    const std::span<const ClusterId> nearest = columns_of(graph, queue[next + ahead]);
+    for (const ClusterId column : nearest)
+      prefetch(columns.duals, column), prefetch(columns.partners, column);
+    return nearest;
   }
 };
 

@@ -1,6 +1,11 @@
-#include "core/pairing/contested.hpp"
+// Solves a sparse matrix as it stands, and any other on a shortlist of its cells that grows until the duals
+// cover them all.
+
+#include "core/pairing/optimal/auction.hpp"
 #include "core/pairing/optimal/settle.hpp"
 #include "core/pairing/optimal/shortlist.hpp"
+#include "core/pairing/optimal/small_matrix.hpp"
+#include "core/pairing/solvers.hpp"
 
 namespace clustcmp {
 namespace {
@@ -15,27 +20,35 @@ bool has_short_lists_only(const Matrix<Weight>& matrix) {
 }
 
 template <class Weight>
-bool has_unsettled(const Side<Weight>& side) {
-  for (ClusterId cluster = 0; cluster < side.partners.size(); ++cluster) {
-    if (side.is_unsettled(cluster)) return true;
-  }
-  return false;
+bool settle_both_sides(const Market<Weight>& market, Patience patience) {
+  if (!settle_rows(market, patience)) return false;
+  // Only a column that lost its row before this call can be left with a dual.
+  return market.columns.unsettled().empty() ||
+         settle_rows<Weight>({transposed(market.graph), market.columns, market.rows, market.meter}, patience);
 }
 
+/// Makes the pairing a heaviest one of the market's graph.
 template <class Weight>
-OptimalPairing<Weight> solve(const Matrix<Weight>& matrix, const Execution& execution) {
+void solve_graph(const Market<Weight>& market) {
+  if (settle_both_sides(market, Patience::limited)) return;
+  estimate_by_auction(market);
+  settle_both_sides(market, Patience::endless);
+}
+
+}  // namespace
+
+template <class Weight>
+OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Execution& execution) {
   WorkMeter meter(execution, "optimal", matrix.rows());
   Side<Weight> rows(matrix.rows());
   Side<Weight> columns(matrix.columns());
-  if (has_short_lists_only(matrix)) {
-    settle_rows<Weight>({matrix.arrays(), rows, columns, meter});
+  if (is_small_and_full(matrix)) {
+    solve_small_matrix(matrix, rows, columns);
+  } else if (has_short_lists_only(matrix)) {
+    solve_graph<Weight>({matrix.arrays(), rows, columns, meter});
   } else {
     Shortlist<Weight> shortlist(matrix, meter);
-    while (shortlist.extend(rows, columns)) {
-      settle_rows<Weight>({shortlist.graph(), rows, columns, meter});
-      // A column that lost its row to the new cells may be left with a dual.
-      if (has_unsettled(columns)) settle_rows<Weight>({transposed(shortlist.graph()), columns, rows, meter});
-    }
+    while (shortlist.extend(rows, columns)) solve_graph<Weight>({shortlist.graph(), rows, columns, meter});
   }
   // Each pair is tight, and all other duals are 0.
   Total<Weight> weight = 0;
@@ -45,35 +58,7 @@ OptimalPairing<Weight> solve(const Matrix<Weight>& matrix, const Execution& exec
           std::move(columns.duals)};
 }
 
-}  // namespace
-
-template <class Weight>
-OptimalPairing<Weight> optimal_pairing(const Matrix<Weight>& matrix, const Execution& execution) {
-  auto part = contested_part(matrix);
-  if (!part) return solve(matrix, execution);
-  const OptimalPairing<Weight> solved = solve(part->matrix, execution);
-  // A settled row's largest cell covers all its cells.
-  Buffer<Weight> row_duals(matrix.rows());
-  for (ClusterId row = 0; row < matrix.rows(); ++row) {
-    const ClusterId column = part->column_of_row[row];
-    if (column != no_cluster) row_duals[row] = matrix.row(row).at(column);
-  }
-  Buffer<Weight> column_duals(matrix.columns(), Weight{});
-  for (std::size_t i = 0; i < part->rows.size(); ++i) row_duals[part->rows[i]] = solved.row_duals[i];
-  for (std::size_t i = 0; i < part->columns.size(); ++i)
-    column_duals[part->columns[i]] = solved.column_duals[i];
-  return {std::move(*part).joined_with(solved.pairing), std::move(row_duals), std::move(column_duals)};
-}
-
-template <class Weight>
-Pairing<Weight> heaviest_pairing(const Matrix<Weight>& matrix, const Execution& execution) {
-  return pair_contested_part(matrix,
-                             [&](const Matrix<Weight>& part) { return solve(part, execution).pairing; });
-}
-
-template Pairing<Count> heaviest_pairing(const Matrix<Count>&, const Execution&);
-template Pairing<double> heaviest_pairing(const Matrix<double>&, const Execution&);
-template OptimalPairing<Count> optimal_pairing(const Matrix<Count>&, const Execution&);
-template OptimalPairing<double> optimal_pairing(const Matrix<double>&, const Execution&);
+template OptimalPairing<Count> solve_optimal(const Matrix<Count>&, const Execution&);
+template OptimalPairing<double> solve_optimal(const Matrix<double>&, const Execution&);
 
 }  // namespace clustcmp

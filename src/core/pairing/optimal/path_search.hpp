@@ -29,7 +29,8 @@ class PathSearch {
         forget();
         return scanned;
       }
-      prefetch_after(scanned);
+      for (const ClusterId column : market_.prefetch_after(scanned, nearest_))
+        prefetch(visit_of_column_, column);
       scan(nearest_[scanned]);
     }
     move_duals(roots, end_.distance);
@@ -78,18 +79,6 @@ class PathSearch {
       } else {
         offer(visit);
       }
-    }
-  }
-
-  /// Fetches, in three stages, what the rows after `next` will need.
-  [[gnu::always_inline]] void prefetch_after(std::size_t next) const {
-    constexpr std::size_t ahead = 4;
-    if (visit_of_column_.size() < cached_clusters || next + 3 * ahead >= nearest_.size()) return;
-    market_.prefetch_row(nearest_[next + 3 * ahead]);
-    market_.prefetch_cells(nearest_[next + 2 * ahead]);
-    for (const ClusterId column : columns_of(market_.graph, nearest_[next + ahead])) {
-      prefetch(market_.columns.duals, column), prefetch(market_.columns.partners, column),
-          prefetch(visit_of_column_, column);
     }
   }
 

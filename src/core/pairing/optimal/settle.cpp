@@ -61,13 +61,18 @@ class Roots {
       : market_(market), search_(market), roots_(std::move(roots)) {}
 
   /// Whichever of the two methods gets further for its cost gets more of the time.
-  void settle() {
-    const std::size_t joint_cost = market_.rows.size();
+  bool settle(Patience patience) {
+    const std::size_t joint_cost = market_.rows.size();  // costs are in rows scanned
     const std::size_t least = joint_cost / 8 + 1024;
-    for (std::size_t allowance = least; !roots_.empty();) {
+    double budget = 16 * (static_cast<double>(joint_cost) + 1024);  // about what an auction costs
+    for (std::size_t allowance = least;;) {
       const double single_rate = static_cast<double>(search_singly(allowance) + 1) / allowance;
-      if (roots_.empty()) return;
+      if (roots_.empty()) return true;
       const double joint_rate = run_joint_round() / joint_cost;
+      if (roots_.empty()) return true;
+      budget -= allowance + joint_cost;
+      if (patience == Patience::limited && roots_.size() > budget * std::max(single_rate, joint_rate))
+        return false;
       allowance = joint_rate > single_rate ? std::max(least, allowance / 4) : allowance * 4;
     }
   }
@@ -108,10 +113,7 @@ class Roots {
 
   /// Shuffles them too: along a chain, each root in order would cross all the ground of those before it.
   void collect_roots() {
-    roots_.clear();
-    for (ClusterId row = 0; row < market_.rows.size(); ++row) {
-      if (market_.rows.is_unsettled(row)) roots_.push_back(row);
-    }
+    roots_ = market_.rows.unsettled();
     radix_sort(roots_, [](ClusterId root) { return std::uint64_t{scattered(root)}; });
   }
 
@@ -139,12 +141,12 @@ class Roots {
 }  // namespace
 
 template <class Weight>
-void settle_rows(const Market<Weight>& market) {
+bool settle_rows(const Market<Weight>& market, Patience patience) {
   Buffer<ClusterId> roots = find_roots(market);
-  if (!roots.empty()) Roots<Weight>(market, std::move(roots)).settle();
+  return roots.empty() || Roots<Weight>(market, std::move(roots)).settle(patience);
 }
 
-template void settle_rows(const Market<Count>&);
-template void settle_rows(const Market<double>&);
+template bool settle_rows(const Market<Count>&, Patience);
+template bool settle_rows(const Market<double>&, Patience);
 
 }  // namespace clustcmp

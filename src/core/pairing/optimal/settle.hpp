@@ -4,10 +4,14 @@
 
 namespace clustcmp {
 
-/// Pairs each unpaired row, or brings its dual to 0. The duals must cover the cells of the paired rows and
-/// equal the paired cells; afterwards that holds for all rows. A paired column stays paired, and the dual of
-/// a free one does not change.
+enum class Patience { limited, endless };
+
+/// Pairs each unpaired row, or brings its dual to 0, and returns true. With limited patience it may instead
+/// stop early, when that looks like taking dozens of passes over the graph.
+///
+/// The duals must cover the cells of the paired rows and equal the paired cells; afterwards that holds for
+/// all rows. A paired column stays paired, and the dual of a free one does not change.
 template <class Weight>
-void settle_rows(const Market<Weight>& market);
+bool settle_rows(const Market<Weight>& market, Patience patience);
 
 }  // namespace clustcmp
