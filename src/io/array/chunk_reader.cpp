@@ -38,7 +38,8 @@ class StridedCopy {
     if (loops_.empty()) return repeat({1, 0, 0}, from, to, run_);
     const Loop loop = loops_[level];
     if (level + 1 == loops_.size()) return copy_runs(loop, from, to);
-    for (std::uint64_t i = 0; i < loop.count; ++i) copy(from + i * loop.from_step, to + i * loop.to_step, level + 1);
+    for (std::uint64_t i = 0; i < loop.count; ++i)
+      copy(from + i * loop.from_step, to + i * loop.to_step, level + 1);
   }
 
  private:
@@ -83,7 +84,10 @@ std::uint64_t offset_in(const Box& whole, const Shape& strides, const Box& part)
 class ChunkReader final : public ArrayReader {
  public:
   ChunkReader(const ArrayHeader& header, Shape chunk, ChunkLoader load)
-      : shape_(header.shape), chunk_(std::move(chunk)), element_(header.element.size), load_(std::move(load)) {
+      : shape_(header.shape),
+        chunk_(std::move(chunk)),
+        element_(header.element.size),
+        load_(std::move(load)) {
     while (layer_axes_ < shape_.size() && shape_[layer_axes_ - 1] == 1) ++layer_axes_;
   }
 
@@ -150,12 +154,12 @@ class ChunkReader final : public ArrayReader {
     return entry;
   }
 
-  /// Keeps the unfinished chunks of the layer that is being read or, if they are too many, just those of `next`.
+  /// Keeps the chunks of `next` and, as far as they fit, the unfinished ones of its layer.
   void drop_unneeded(const Box& next) {
-    const bool is_full = cache_.size() * volume(chunk_) * element_ > chunk_cache_bytes;
+    const std::uint64_t most = chunk_cache_bytes / (volume(chunk_) * element_);
     for (auto place = cache_.begin(); place != cache_.end();) {
       const Entry& entry = *place->second;
-      if (overlap(entry.box, next, is_full || entry.finished ? shape_.size() : layer_axes_)) {
+      if (overlap(entry.box, next, cache_.size() > most || entry.finished ? shape_.size() : layer_axes_)) {
         ++place;
       } else {
         spare_.push_back(std::move(place->second));

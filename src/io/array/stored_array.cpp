@@ -21,7 +21,7 @@ class ElementFile {
   ElementFile(const std::filesystem::path& path, std::uint64_t offset, std::size_t element_size)
       : file_(path), offset_(offset), element_size_(element_size) {}
 
-  void read(const Box& box, Buffer<std::byte>& bytes) const {
+  void read(const Box& box, Buffer<std::byte>& bytes) {
     std::uint64_t run = 1;
     for (std::size_t axis = box.array.size(); axis-- > 0;) {
       run *= box.lengths[axis];
@@ -29,15 +29,31 @@ class ElementFile {
     }
     const std::uint64_t count = box.size();
     bytes.resize(count * element_size_);
+    const std::uint64_t end = offset_ + (box.item(count - 1) + 1) * element_size_;
     for (std::uint64_t place = 0; place < count; place += run) {
-      file_.read(offset_ + box.item(place) * element_size_, {&bytes[place * element_size_], run * element_size_});
+      read_run(offset_ + box.item(place) * element_size_, end,
+               {&bytes[place * element_size_], run * element_size_});
     }
   }
 
  private:
+  /// Short runs come out of a window that reaches towards `end`, so that close ones share a system call.
+  void read_run(std::uint64_t position, std::uint64_t end, std::span<std::byte> run) {
+    constexpr std::size_t window_bytes = 1 << 13;
+    if (run.size() > window_bytes / 8) return file_.read(position, run);
+    if (position < window_start_ || position + run.size() > window_start_ + window_.size()) {
+      window_.resize(std::min<std::uint64_t>(window_bytes, end - position));
+      file_.read(position, window_);
+      window_start_ = position;
+    }
+    std::copy_n(&window_[position - window_start_], run.size(), run.begin());
+  }
+
   InputFile file_;
   std::uint64_t offset_;
   std::size_t element_size_;
+  Buffer<std::byte> window_;
+  std::uint64_t window_start_ = 0;
 };
 
 class ContiguousReader final : public ArrayReader {
@@ -117,10 +133,12 @@ StoredArray contiguous_array(const ArrayHeader& header, const std::filesystem::p
   return {header, {}, [=] { return std::make_unique<ContiguousReader>(header, file, offset); }};
 }
 
-StoredArray fortran_array(const ArrayHeader& header, const std::filesystem::path& file, std::uint64_t offset) {
+StoredArray fortran_array(const ArrayHeader& header, const std::filesystem::path& file,
+                          std::uint64_t offset) {
   StoredArray array = contiguous_array(header, file, offset);
   if (squeezed(header.shape).size() < 2) return array;
-  return {header, fortran_chunk(header), [=] { return std::make_unique<FortranReader>(header, file, offset); }};
+  return {header, fortran_chunk(header),
+          [=] { return std::make_unique<FortranReader>(header, file, offset); }};
 }
 
 }  // namespace clustcmp
