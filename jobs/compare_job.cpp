@@ -22,7 +22,28 @@ InputOptions sources_and_options(const Arguments& arguments) {
   InputOptions options = input_options(arguments);
   options.reference = sources[0];
   if (sources.size() == 2) options.candidate = sources[1];
+  options.features = arguments.text("features");
+  arguments.forbid_together("features", "singletons-reference");
+  arguments.forbid_together("features", "singletons-candidate");
   return options;
+}
+
+/// The centroid pairing is no part of it: --features adds that one.
+ScoreRequest request_of(const Arguments& arguments) {
+  auto pairings = arguments.list("pairing");
+  if (pairings && std::erase(*pairings, "centroid") > 0 && !arguments.has("features")) {
+    throw UsageError("the centroid pairing needs --features");
+  }
+  return make_request(pairings, arguments.list("index"));
+}
+
+Scores scores_of(const Table& table, const std::optional<FeatureSums>& sums, const ScoreRequest& request,
+                 const Execution& execution) {
+  Scores scores = score(table, request, execution);
+  const Stopwatch watch;
+  if (sums)
+    scores.pairings.push_back({"centroid", centroid_pairing(table, *sums, execution), watch.seconds()});
+  return scores;
 }
 
 std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
@@ -46,9 +67,10 @@ void write_differences(const Arguments& arguments, const Result& result, const T
 
 void compare(const Arguments& arguments, const JobContext& context) {
   const InputOptions options = sources_and_options(arguments);
-  const ScoreRequest request = make_request(arguments.list("pairing"), arguments.list("index"));
+  const ScoreRequest request = request_of(arguments);
   const bool shows_differences = arguments.has("pairs") || arguments.has("report");
-  if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
+  if (shows_differences && request.pairings.empty() && !options.features)
+    throw UsageError("--pairs and --report need a pairing");
   const std::optional<std::string> table_path = arguments.text("save-table");
   if (table_path) check_table_name(*table_path);
   context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
@@ -59,7 +81,8 @@ void compare(const Arguments& arguments, const JobContext& context) {
     for (const std::string& note : reading.notes) context.console.note(note);
     if (table_path) save_table(*reading.table, *table_path);
     Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
-                  reading.ignored_items, score(*reading.table, request, context.execution)};
+                  reading.ignored_items,
+                  scores_of(*reading.table, reading.feature_sums, request, context.execution)};
     if (shows_differences) write_differences(arguments, result, *reading.table);
     result.run = {
         context.ranks.size(),  context.execution.threads(), std::max(peak_of_ranks, peak_memory_bytes()),
@@ -87,6 +110,7 @@ Job compare_job() {
               {"pairing", "LIST", "of smbp, mmm and optimal (default: all three), or none"},
               {"index", "LIST",
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
+              {"features", "SOURCE", "a row of numbers per item; adds the centroid pairing"},
               {"pairs", "OUT.csv", "write each cluster with its partner, overlap and size"},
               {"report", "OUT.html", "write a page that shows where the two differ"},
               {"save-table", "OUT", "write the non-empty cells as .csv or .h5, which compare reads again"},

@@ -18,6 +18,8 @@ std::vector<Job> all_jobs() {
   return {
       compare_job(),
       generate_job(),
+      sweep_job(),
+      reproduce_job(),
   };
 }
 

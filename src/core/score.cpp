@@ -92,6 +92,11 @@ const NamedPairing* Scores::pairing(std::string_view name) const {
   return found == pairings.end() ? nullptr : &*found;
 }
 
+std::optional<double> Scores::index(std::string_view name) const {
+  const auto found = std::ranges::find(indices, name, &IndexValue::name);
+  return found == indices.end() ? std::nullopt : found->value;
+}
+
 std::optional<double> Scores::of_optimal(const Pairing<Count>& other) const {
   const NamedPairing* optimal = pairing("optimal");
   if (optimal == nullptr) return std::nullopt;

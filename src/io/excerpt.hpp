@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clustcmp {
 
@@ -13,6 +14,16 @@ namespace clustcmp {
   std::string text(value.substr(0, length));
   std::ranges::replace(text, '\0', ',');
   return "'" + text + (length < value.size() ? "...'" : "'");
+}
+
+/// Names with commas between them, cut short for a message.
+[[nodiscard]] inline std::string list_choices(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 40;
+  std::string text;
+  for (std::size_t place = 0; place < std::min(names.size(), most); ++place) {
+    text += (place == 0 ? "" : ", ") + names[place];
+  }
+  return names.size() <= most ? text : text + " and " + std::to_string(names.size() - most) + " more";
 }
 
 }  // namespace clustcmp

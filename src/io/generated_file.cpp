@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <future>
 
 #include "clustcmp/core/buffer.hpp"
 #include "io/generated_format.hpp"
@@ -17,9 +16,12 @@ using hdf5::check;
 using hdf5::Handle;
 
 constexpr std::uint64_t batch_items = 1 << 20;
-constexpr std::size_t task_items = 1 << 17;
+constexpr std::size_t task_items = 1 << 15;
+constexpr unsigned useful_threads = 6;  // more would only wait for the one that writes
 
-constexpr const char* dataset_of(Side side) { return side == Side::reference ? "reference" : "candidate"; }
+constexpr const char* dataset_of(DrawnSide side) {
+  return side == DrawnSide::reference ? "reference" : "candidate";
+}
 
 void create_datasets(hid_t file, hsize_t items, const std::string& failure) {
   const Handle space(H5Screate_simple(1, &items, nullptr), failure);
@@ -27,7 +29,7 @@ void create_datasets(hid_t file, hsize_t items, const std::string& failure) {
   check(H5Pset_alloc_time(layout.get(), H5D_ALLOC_TIME_EARLY), failure);
   check(H5Pset_fill_time(layout.get(), H5D_FILL_TIME_NEVER), failure);
   check(H5Pset_obj_track_times(layout.get(), false), failure);
-  for (const Side side : {Side::reference, Side::candidate}) {
+  for (const DrawnSide side : {DrawnSide::reference, DrawnSide::candidate}) {
     Handle(H5Dcreate2(file, dataset_of(side), H5T_STD_I32LE, space.get(), H5P_DEFAULT, layout.get(),
                       H5P_DEFAULT),
            failure)
@@ -57,28 +59,29 @@ void write_labels(hid_t dataset, hsize_t place, std::span<const std::int32_t> la
   check(H5Dwrite(dataset, H5T_NATIVE_INT32, memory.get(), part.get(), H5P_DEFAULT, labels.data()), failure);
 }
 
-/// Passes one side's labels to `write` in order, on the calling thread, while the others draw the next batch.
-void in_batches(const Recipe& recipe, Side side, Range items, const Execution& execution,
+/// Passes one side's labels to `write` in order, on the calling thread, which is the one that may call MPI.
+/// The other threads start on the next batch meanwhile.
+void in_batches(const Recipe& recipe, DrawnSide side, Range items, const Execution& execution,
                 const std::function<void(std::span<const std::int32_t>)>& write) {
-  const Execution helpers(std::max(execution.threads() - 1, 1U));
-  const auto launch =
-      execution.threads() > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
-  const auto draw = [&](std::uint64_t first, Buffer<std::int32_t>& labels) {
-    labels.resize(std::min(batch_items, items.end - first));
-    helpers.for_ranges(labels.size(), task_items, [&](std::size_t begin, std::size_t end) {
-      draw_labels(recipe, side, first + begin, std::span(labels).subspan(begin, end - begin));
-    });
-  };
   Buffer<std::int32_t> ready;
   Buffer<std::int32_t> next;
-  draw(items.begin, ready);
-  for (std::uint64_t first = items.begin + ready.size(); first < items.end; first += ready.size()) {
-    std::future<void> drawn = std::async(launch, draw, first, std::ref(next));
-    write(ready);
-    drawn.get();
+  const auto write_ready = [&] {
+    if (!ready.empty()) write(ready);
+    ready.clear();
+  };
+  const Execution drawing = execution.with_threads(std::min(execution.threads(), useful_threads));
+  for (std::uint64_t first = items.begin; first < items.end; first += batch_items) {
+    next.resize(std::min(batch_items, items.end - first));
+    drawing.for_each((next.size() + task_items - 1) / task_items, [&](std::size_t task, unsigned worker) {
+      const std::size_t begin = task * task_items;
+      draw_labels(recipe, side, first + begin,
+                  std::span(next).subspan(begin, std::min(task_items, next.size() - begin)));
+      if (worker == 0) write_ready();
+    });
+    write_ready();
     ready.swap(next);
   }
-  write(ready);
+  write_ready();
 }
 
 }  // namespace
@@ -110,7 +113,7 @@ void GeneratedFile::fill(const Recipe& recipe, Range items, std::uint64_t place,
                          const std::function<void(std::uint64_t)>& wrote) const {
   if (items.size() == 0) return;
   const hdf5::Lock lock;
-  for (const Side side : {Side::reference, Side::candidate}) {
+  for (const DrawnSide side : {DrawnSide::reference, DrawnSide::candidate}) {
     Handle dataset(H5Dopen2(file_.get(), dataset_of(side), H5P_DEFAULT), failure_);
     std::uint64_t written = 0;
     in_batches(recipe, side, items, execution, [&](std::span<const std::int32_t> labels) {

@@ -7,6 +7,7 @@
 
 #include "clustcmp/core/error.hpp"
 #include "io/array_source.hpp"
+#include "io/features/open_features.hpp"
 #include "io/ids/gathered_column.hpp"
 #include "io/side.hpp"
 #include "io/text/label_choice.hpp"
@@ -112,10 +113,12 @@ class Liner {
     result_.candidate_source = candidate().source.argument;
     std::optional<Join> join = align(candidate(), options_);
     result_.aligned_by = join ? "id" : "position";
+    const std::vector<std::string> id_columns = join ? join->id_columns : std::vector<std::string>();
     if (join) keep_common_items(std::move(*join));
     result_.reference = in_order(labels_of(reference()), result_.reference_rows);
     result_.candidate = in_order(labels_of(candidate()), result_.candidate_rows);
     if (sides_.size() > 2) add_counts(sides_[2]);
+    if (options_.features) add_features(result_, sides_, id_columns, options_, execution_);
     return std::move(result_);
   }
 

@@ -6,6 +6,7 @@
 
 #include "clustcmp/io/label_column.hpp"
 #include "clustcmp/io/read_table.hpp"
+#include "io/features/feature_rows.hpp"
 
 namespace clustcmp {
 
@@ -22,6 +23,8 @@ struct LinedUp {
   /// After a join, each place's row in either source; null where that is the place itself.
   std::shared_ptr<const Buffer<std::uint32_t>> reference_rows;
   std::shared_ptr<const Buffer<std::uint32_t>> candidate_rows;
+  std::optional<FeatureRows> features;
+  std::shared_ptr<const Buffer<std::uint32_t>> feature_rows;  // as the two above
   Count unmatched_items = 0;  // whose id one side lacks; the columns do not hold them
   std::vector<std::string> notes;
 };

@@ -5,13 +5,15 @@
 #include "clustcmp/core/limits.hpp"
 #include "clustcmp/io/source.hpp"
 #include "clustcmp/mpi/tabulate.hpp"
+#include "io/features/sum_features.hpp"
 #include "io/item_source.hpp"
 
 namespace clustcmp {
 namespace {
 
 bool reads_a_stream(const InputOptions& options) {
-  const auto sources = {std::optional(options.reference), options.candidate, options.counts};
+  const auto sources = {std::optional(options.reference), options.candidate, options.counts,
+                        options.features};
   return std::ranges::any_of(sources, [](const auto& source) { return source && is_stream(*source); });
 }
 
@@ -41,9 +43,9 @@ void finish(LabelledCounts counts, Count read, const InputOptions& options, cons
   if (ignores || (cells.weights.empty() && cells.narrow.empty())) labelled = items_in(counts.counts);
   if (labelled) check_items_left(read, *labelled, reading);
 
-  const Table& table = reading.table.emplace(
-      apply_rules(std::move(counts), options.reference_rules, options.candidate_rules, reading.notes, execution),
-      execution);
+  const Table& table = reading.table.emplace(apply_rules(std::move(counts), options.reference_rules,
+                                                         options.candidate_rules, reading.notes, execution),
+                                             execution);
   reading.ignored_items += read - table.items();
   if (const Count missing = read - labelled.value_or(table.items()); missing > 0) {
     reading.notes.push_back("left out " + std::to_string(missing) + (missing == 1 ? " item" : " items") +
@@ -72,8 +74,9 @@ TableReading read_on_all(const InputOptions& options, const Communicator& ranks,
                        columns.notes,
                        opening_seconds + counted.count_seconds,
                        counted.reduce_seconds};
-  columns = {};
+  if (!columns.features) columns = {};
   ranks.on_root([&] { finish(std::move(counted.counts), checked_items(read), options, execution, reading); });
+  if (columns.features) reading.feature_sums = sum_features(columns, reading.table, ranks, execution);
   return reading;
 }
 

@@ -49,6 +49,8 @@ struct Scores {
 
   /// The pairing of that name, or null if it was not asked for.
   [[nodiscard]] const NamedPairing* pairing(std::string_view name) const;
+  /// The value of that index, if it was asked for and is defined.
+  [[nodiscard]] std::optional<double> index(std::string_view name) const;
   /// A pairing's weight over the optimal one's, if that was asked for.
   [[nodiscard]] std::optional<double> of_optimal(const Pairing<Count>& other) const;
 };

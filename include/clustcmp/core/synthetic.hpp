@@ -23,7 +23,7 @@ inline constexpr std::array<std::string_view, 3> kind_names{"balanced", "unbalan
 
 [[nodiscard]] constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
 
-enum class Side { reference, candidate };
+enum class DrawnSide { reference, candidate };
 
 struct RandomClustering {
   Kind kind = Kind::balanced;
@@ -39,7 +39,7 @@ struct Recipe {
 };
 
 /// Writes one side's labels of the items from `first` on.
-void draw_labels(const Recipe& recipe, Side side, std::uint64_t first, std::span<std::int32_t> labels);
+void draw_labels(const Recipe& recipe, DrawnSide side, std::uint64_t first, std::span<std::int32_t> labels);
 
 /// Both sides' labels of `count` items from `first` on.
 class SyntheticSource final : public BlockSource {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clustcmp/core/label_rules.hpp"
+#include "clustcmp/core/pairing/centroid.hpp"
 #include "clustcmp/core/table.hpp"
 #include "clustcmp/mpi/communicator.hpp"
 
@@ -34,6 +35,7 @@ struct TableReading {
   std::vector<std::string> notes;
   double count_seconds = 0;
   double reduce_seconds = 0;
+  std::optional<FeatureSums> feature_sums;  // if there are features
 };
 
 /// Collective. Opens the sources, lines their items up, counts each rank's share and merges the counts.

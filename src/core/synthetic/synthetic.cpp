@@ -75,12 +75,12 @@ void copy_tile(const Recipe& recipe, std::uint32_t factor, std::uint64_t tile, T
 
 }  // namespace
 
-void draw_labels(const Recipe& recipe, Side side, std::uint64_t first, std::span<std::int32_t> labels) {
+void draw_labels(const Recipe& recipe, DrawnSide side, std::uint64_t first, std::span<std::int32_t> labels) {
   const std::uint32_t factor = renaming_factor(recipe.reference.clusters);
   Tile tile;
   for (std::size_t done = 0; done < labels.size();) {
     const std::uint64_t number = (first + done) / tile_items;
-    if (side == Side::reference) {
+    if (side == DrawnSide::reference) {
       draw_tile(recipe.reference, recipe.seed, Stream::reference, number, tile);
     } else if (recipe.candidate.kind == Kind::copy) {
       copy_tile(recipe, factor, number, tile);
@@ -101,8 +101,8 @@ void SyntheticSource::drain(const Sink& sink) {
   for (std::uint64_t begin = 0; (begin = taken_.fetch_add(block_items)) < count_;) {
     reference.resize(std::min(block_items, count_ - begin));
     candidate.resize(reference.size());
-    draw_labels(recipe_, Side::reference, first_ + begin, reference);
-    draw_labels(recipe_, Side::candidate, first_ + begin, candidate);
+    draw_labels(recipe_, DrawnSide::reference, first_ + begin, reference);
+    draw_labels(recipe_, DrawnSide::candidate, first_ + begin, candidate);
     sink({reference, candidate});
   }
 }

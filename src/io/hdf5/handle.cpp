@@ -16,6 +16,9 @@ std::recursive_mutex& library_mutex() {
   return mutex;
 }
 
+// Started after MPI, HDF5 would have MPI_Finalize run that same clean-up.
+[[maybe_unused]] const std::recursive_mutex& started_before_mpi = library_mutex();
+
 std::string for_users(std::string reason) {
   // A failed system call is described at length, with its cause in quotes.
   constexpr std::string_view marker = "error message = '";

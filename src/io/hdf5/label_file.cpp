@@ -1,4 +1,5 @@
 #include "io/hdf5/label_file.hpp"
+#include "io/excerpt.hpp"
 
 #include <algorithm>
 
@@ -19,15 +20,6 @@ constexpr std::string_view loom_group = "/col_attrs";
 
 std::string parent_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
 std::string leaf_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-
-std::string list_choices(const std::vector<std::string>& names) {
-  constexpr std::size_t most = 40;
-  std::string text;
-  for (std::size_t place = 0; place < std::min(names.size(), most); ++place) {
-    text += (place == 0 ? "" : ", ") + names[place];
-  }
-  return names.size() <= most ? text : text + " and " + std::to_string(names.size() - most) + " more";
-}
 
 /// Text that is never read as numbers.
 class VerbatimColumn final : public ArrayColumn {

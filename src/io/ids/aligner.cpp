@@ -157,6 +157,7 @@ std::optional<Join> Aligner::join_on(const Choice& choice, std::vector<std::stri
   auto outcome = join_ids(left, right, execution_);
   if (Join* join = std::get_if<Join>(&outcome)) {
     check_unmatched(*join, left, right, notes);
+    join->id_columns = {choice.left->description, choice.right->description};
     return std::move(*join);
   }
   const RepeatedId& repeat = std::get<RepeatedId>(outcome);

@@ -24,6 +24,7 @@ struct Join {
   Rows right_rows;  // for each row on the left, that with the same id on the right, or no_row
   Unmatched left;
   Unmatched right;
+  std::vector<std::string> id_columns;  // their descriptions, where the caller notes them
 };
 
 struct RepeatedId {

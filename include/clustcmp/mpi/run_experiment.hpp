@@ -1,0 +1,14 @@
+#pragma once
+
+#include "clustcmp/core/experiment.hpp"
+#include "clustcmp/mpi/communicator.hpp"
+
+namespace clustcmp {
+
+/// Collective. A single draw is counted by all ranks together; many draws are dealt out to ranks and
+/// threads. `data` is as for small_trial. Only the times depend on the ranks and threads.
+[[nodiscard]] Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data,
+                                     std::uint64_t seed, const Communicator& ranks,
+                                     const Execution& execution);
+
+}  // namespace clustcmp

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clustcmp {
+
+struct PlotPoint {
+  double x = 0;
+  double y = 0;
+};
+
+struct Curve {
+  std::string name;
+  std::vector<PlotPoint> points;  // by x; on a logarithmic axis, all positive
+  std::size_t colour = 0;         // a place in the palette
+  bool dashed = false;
+};
+
+/// A vertical line with a caption.
+struct PlotMark {
+  double x = 0;
+  std::string caption;
+};
+
+struct Plot {
+  std::string title;
+  std::string x_label;  // x counts something, so its ticks are whole numbers
+  std::string y_label;
+  bool logarithmic = false;   // both axes; otherwise y starts at 0
+  std::vector<Curve> curves;  // with at least one point among them
+  std::optional<PlotMark> mark;
+};
+
+/// A line chart as an SVG file. Every text is escaped.
+[[nodiscard]] std::string to_svg(const Plot& plot);
+
+}  // namespace clustcmp
