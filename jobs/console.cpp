@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "clustcmp/core/error.hpp"
+#include "clustcmp/report/markup.hpp"
 
 namespace clustcmp {
 namespace {
@@ -40,7 +41,7 @@ void Console::print(std::string_view text) {
 void Console::note(std::string_view text) {
   if (settings_.quiet) return;
   erase_bar();
-  fmt::print(stderr, "clustcmp: note: {}\n", text);
+  fmt::print(stderr, "clustcmp: note: {}\n", printable(text));
 }
 
 void Console::show(const Progress& progress) {

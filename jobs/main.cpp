@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "clustcmp/mpi/launch.hpp"
+#include "clustcmp/report/markup.hpp"
 #include "job.hpp"
 #include "stop_signals.hpp"
 
@@ -76,7 +77,7 @@ int run_and_report(const std::vector<std::string>& words) {
   const Launch launch;
   stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
-    if (launch.ranks().is_root()) fmt::print(stderr, "clustcmp: {}\n", message);
+    if (launch.ranks().is_root()) fmt::print(stderr, "clustcmp: {}\n", printable(message));
     return code;
   };
   try {

@@ -44,8 +44,7 @@ void CountRow::list(ClusterId column, Count count) {
   counts_.push_back(count);
 }
 
-RowView<Count> CountRow::smallest_form(const RowView<Count>& row) {
-  if (row.narrow.empty() && !narrow_is_smaller(row.columns.size(), column_count_)) return row;
+RowView<Count> CountRow::reformed(const RowView<Count>& row) {
   const std::size_t small_cells =
       row.narrow.empty() ? std::ranges::count_if(row.weights, [](Count count) { return count <= max_narrow; })
                          : count_nonzero(row.narrow);
@@ -85,6 +84,10 @@ RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& r
 
 RowView<Count> CountRow::moved(const RowView<Count>& row, const ColumnMove& move) {
   clear();
+  if (row.narrow.empty()) {
+    for (const ClusterId column : row.columns) columns_.push_back(move[column]);
+    return {{}, columns_, row.weights};
+  }
   if (!narrow_is_smaller(row.narrow.size(), column_count_)) {
     row.for_each([&](ClusterId column, Count count) { list(move[column], count); });
     return view();

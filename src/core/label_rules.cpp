@@ -157,7 +157,7 @@ Matrix<Count> split_singletons(const Matrix<Count>& counts, const std::vector<Cl
   const ClusterId kept_rows = row_starts.front();
   const ClusterId kept_columns = next_column.front();
   MatrixBuilder builder(next_column.back());
-  builder.reserve(0, std::max(row_starts.back(), next_column.back()));
+  builder.reserve(row_starts.back(), 0, std::max(row_starts.back(), next_column.back()));
   std::vector<ClusterId> columns;
   std::vector<Count> weights;
   const auto end_row = [&] {

@@ -61,7 +61,8 @@ MatrixBuilder::MatrixBuilder(ClusterId column_count) : scratch_(column_count) {
   arrays_.column_count = column_count;
 }
 
-void MatrixBuilder::reserve(std::size_t narrow_rows, std::size_t listed_cells) {
+void MatrixBuilder::reserve(ClusterId rows, std::size_t narrow_rows, std::size_t listed_cells) {
+  arrays_.starts.reserve(std::size_t{rows} + 1);
   arrays_.narrow.reserve(narrow_rows * arrays_.column_count);
   arrays_.columns.reserve(listed_cells);
   arrays_.weights.reserve(listed_cells);
@@ -93,7 +94,7 @@ Matrix<Count> regroup(Matrix<Count> counts, const ClusterMap& rows, const Cluste
       order, [&](ClusterId row) { return rows.places[row]; }, execution);
 
   MatrixBuilder builder(columns.size);
-  builder.reserve(counts.arrays().narrow.size() / std::max(1U, counts.columns()),
+  builder.reserve(rows.size, counts.arrays().narrow.size() / std::max(1U, counts.columns()),
                   counts.arrays().columns.size());
   RowGatherer gatherer(columns.size);
   auto next = order.begin();

@@ -39,12 +39,17 @@ Matrix<Count> reduce_rows(const Matrix<Count>& local, const UnitedLabels& rows, 
   CountRow moved(columns.size);
   CountRow form(columns.size);
   const auto record_at = [&](ClusterId row) {
+    constexpr ClusterId ahead = 16;
+    if (row + ahead < local.rows()) {
+      for (const ClusterId column : local.row(row + ahead).columns) move.prefetch(column);
+    }
     return RowFormat::Record{rows.places[row], form.smallest_form(moved.moved(local.row(row), move))};
   };
   MatrixBuilder builder(columns.size);
   const std::size_t narrow_rows = ranks.all_sum(local.arrays().narrow.size()) / std::max(1U, columns.size);
   const std::size_t listed_cells = ranks.all_max(local.arrays().columns.size());
-  ranks.on_root([&] { builder.reserve(std::min<std::size_t>(narrow_rows, rows.size), 2 * listed_cells); });
+  ranks.on_root(
+      [&] { builder.reserve(rows.size, std::min<std::size_t>(narrow_rows, rows.size), 2 * listed_cells); });
   // Every row is some rank's, so they arrive without gaps and their number says where a round ended.
   for (std::uint64_t merged = 0; merged < rows.size; merged = ranks.all_max(merged)) {
     ranks.all_or_none([&] {

@@ -47,7 +47,11 @@ UnitedLabels unite(const Labels& local, const Communicator& ranks, std::size_t p
                       merge_of(format));
 
   UnitedLabels united{local.is_text() ? Labels::of_text() : Labels()};
-  ranks.all_or_none([&] { united.places.resize(local.size()); });
+  const std::uint64_t at_least = ranks.all_max(local.size());
+  ranks.all_or_none([&] {
+    united.places.resize(local.size());
+    if (ranks.is_root()) united.labels.reserve(2 * at_least);
+  });
   ClusterId next = 0;  // the first local label without a place
   for (bool done = false; !done;) {
     fill_page(reducer.page(), format, next, local.size(),

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
-#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 #include "report/page/style.hpp"
 

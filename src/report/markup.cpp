@@ -1,4 +1,4 @@
-#include "report/markup.hpp"
+#include "clustcmp/report/markup.hpp"
 
 #include <fmt/format.h>
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "clustcmp/core/indices/registry.hpp"
+#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
-#include "report/markup.hpp"
 #include "report/text_table.hpp"
 
 namespace clustcmp {

@@ -45,6 +45,10 @@ def test_a_wrong_command_line_is_one_message_from_all_ranks():
     assert "--jso" in failure("compare", "a", "--jso", code=2, ranks=3)
 
 
+def test_a_message_is_one_line_of_plain_text():
+    assert r"a\x1b[2J\x0ab" in failure("compare", "a\x1b[2J\nb")
+
+
 def test_notes_and_progress_go_to_standard_error(labels):
     default, logged, quiet = (run("compare", labels, *words) for words in ([], ["--progress"], ["--quiet"]))
     assert default.stdout == logged.stdout == quiet.stdout

@@ -24,6 +24,7 @@ class ColumnMove {
   explicit ColumnMove(Buffer<ClusterId> places);
 
   [[nodiscard]] ClusterId operator[](ClusterId column) const { return places_[column]; }
+  void prefetch(ClusterId column) const { __builtin_prefetch(&places_[column]); }
   /// Copies a narrow row's bytes to their new places in `to`.
   void copy(std::span<const std::uint8_t> from, std::uint8_t* to) const;
 
@@ -44,7 +45,9 @@ class CountRow {
   explicit CountRow(ClusterId column_count) : column_count_(column_count) {}
 
   /// The row in whichever form is smaller. The form follows from the cells alone.
-  [[nodiscard]] RowView<Count> smallest_form(const RowView<Count>& row);
+  [[nodiscard]] RowView<Count> smallest_form(const RowView<Count>& row) {
+    return row.narrow.empty() && !narrow_is_smaller(row.columns.size(), column_count_) ? row : reformed(row);
+  }
 
   /// The cell by cell sum of two rows.
   [[nodiscard]] RowView<Count> sum(const RowView<Count>& left, const RowView<Count>& right);
@@ -53,6 +56,7 @@ class CountRow {
   [[nodiscard]] RowView<Count> moved(const RowView<Count>& row, const ColumnMove& move);
 
  private:
+  [[nodiscard]] RowView<Count> reformed(const RowView<Count>& row);
   void clear();
   void list(ClusterId column, Count count);
   [[nodiscard]] RowView<Count> view() const { return {narrow_, columns_, counts_}; }

@@ -19,6 +19,7 @@ class Labels {
   /// An empty set of text labels.
   [[nodiscard]] static Labels of_text();
 
+  void reserve(std::size_t labels) { words_.reserve(labels); }
   void append(WholeNumber number);
   void append(std::string_view text);
 

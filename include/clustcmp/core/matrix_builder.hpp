@@ -13,8 +13,8 @@ class MatrixBuilder {
  public:
   explicit MatrixBuilder(ClusterId column_count);
 
-  /// Saves copying when the narrow rows and listed cells to come are known to stay within these.
-  void reserve(std::size_t narrow_rows, std::size_t listed_cells);
+  /// Saves copying when what is to come stays within these.
+  void reserve(ClusterId rows, std::size_t narrow_rows, std::size_t listed_cells);
   void append(const RowView<Count>& row);
   [[nodiscard]] Matrix<Count> finish() &&;
 

@@ -121,7 +121,8 @@ KeyedCounts combine(KeyedCounts listed, const Grid* grid) {
   grid->rows().locate(all.reference, grid_rows.data());
 
   MatrixBuilder builder(width);
-  builder.reserve(std::min(use.rows.size(), use.cells * listed_cell_bytes / std::max(1U, width)),
+  builder.reserve(all.reference.size(),
+                  std::min(use.rows.size(), use.cells * listed_cell_bytes / std::max(1U, width)),
                   listed.counts.arrays().columns.size());
   CountRow from_grid(width);
   CountRow from_list(width);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "clustcmp/core/precise.hpp"
+#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
-#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {

@@ -2,9 +2,9 @@
 
 #include "clustcmp/core/indices/registry.hpp"
 #include "clustcmp/core/precise.hpp"
+#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
-#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/markup.hpp"
+#include "clustcmp/report/markup.hpp"
 
 namespace clustcmp::page {
 
