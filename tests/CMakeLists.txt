@@ -27,3 +27,7 @@ endforeach()
 
 clustcmp_add_tests(io GTest::gtest_main)
 add_test(NAME io COMMAND io_tests)
+
+# Built by tests/fuzz/run, with clang.
+add_executable(fuzz_input EXCLUDE_FROM_ALL fuzz/fuzz_input.cpp)
+target_link_libraries(fuzz_input PRIVATE clustcmp::io -fsanitize=fuzzer)

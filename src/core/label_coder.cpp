@@ -28,18 +28,41 @@ DecodedKeys decode_numbers(Buffer<Key> keys, WholeNumber offset) {
   return {Labels(std::move(keys), offset), std::move(clusters)};
 }
 
+/// The texts of one batch, each once.
+class NewTexts {
+ public:
+  std::size_t place_of(std::string_view text) {
+    std::size_t slot = std::hash<std::string_view>()(text) % ends_.size();
+    while (ends_[slot] != 0 && texts_[ends_[slot] - 1] != text) slot = (slot + 1) % ends_.size();
+    if (ends_[slot] == 0) texts_[size_] = text, ends_[slot] = ++size_;
+    return ends_[slot] - 1;
+  }
+  [[nodiscard]] std::span<const std::string_view> texts() const { return std::span(texts_).first(size_); }
+
+ private:
+  std::array<std::string_view, batch> texts_;
+  std::array<std::uint16_t, 8 * batch> ends_{};  // a hash table of places plus one
+  std::uint16_t size_ = 0;
+};
+
 }  // namespace
 
-/// Numbers texts in the order of their arrival.
+/// Numbers texts in the order of their arrival. If two threads bring one at once, a number goes unused.
 class LabelCoder::Dictionary {
  public:
+  /// Takes up to `batch` texts.
   void number(std::span<const std::string_view> texts, std::span<TextIndex::Number> numbers) {
     index_.find(texts, numbers);
     if (std::ranges::find(numbers, TextIndex::absent) == numbers.end()) return;
-    const std::scoped_lock lock(adding_);
+    NewTexts fresh;
+    std::array<std::size_t, batch> places;
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      if (numbers[i] == TextIndex::absent)
-        numbers[i] = i > 0 && texts[i] == texts[i - 1] ? numbers[i - 1] : add(texts[i]);
+      if (numbers[i] == TextIndex::absent) places[i] = fresh.place_of(texts[i]);
+    }
+    std::array<TextIndex::Number, batch> added;
+    index_.insert(fresh.texts(), keep(fresh.texts()), added);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      if (numbers[i] == TextIndex::absent) numbers[i] = added[places[i]];
     }
   }
 
@@ -47,16 +70,17 @@ class LabelCoder::Dictionary {
   [[nodiscard]] std::string_view text(Key key) const { return texts_.text(static_cast<ClusterId>(-1 - key)); }
 
  private:
-  TextIndex::Number add(std::string_view text) {
-    TextIndex::Number number = 0;
-    index_.insert({&text, 1}, checked_clusters(texts_.size()), {&number, 1});
-    if (number == texts_.size()) texts_.append(text);
-    return number;
+  /// Returns the number of the first.
+  TextIndex::Number keep(std::span<const std::string_view> texts) {
+    const std::scoped_lock lock(keeping_);
+    const ClusterId end = checked_clusters(texts_.size() + texts.size());
+    for (const std::string_view text : texts) texts_.append(text);
+    return end - texts.size();
   }
 
   // Room to spare keeps the look-ups of a few labels from colliding.
   TextIndex index_{4096};
-  std::mutex adding_;
+  std::mutex keeping_;
   Labels texts_ = Labels::of_text();
 };
 
@@ -141,7 +165,14 @@ DecodedKeys LabelCoder::decode_as_bytes(std::span<const Key> keys, const Executi
   }
 
   DecodedKeys decoded{Labels::of_text(), {Buffer<ClusterId>(keys.size(), no_cluster)}};
-  for (const ClusterId place : text_order(texts, execution)) {
+  const Buffer<ClusterId> order = text_order(texts, execution);
+  constexpr std::size_t ahead = 16;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i + 2 * ahead < order.size()) {
+      __builtin_prefetch(&texts[order[i + 2 * ahead]]);
+      __builtin_prefetch(texts[order[i + ahead]].data());
+    }
+    const ClusterId place = order[i];
     if (texts[place].empty() && type_ == LabelType::text) continue;
     decoded.labels.append(texts[place]);
     decoded.clusters.places[place] = decoded.clusters.size++;

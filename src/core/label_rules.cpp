@@ -9,7 +9,7 @@
 #include "clustcmp/core/limits.hpp"
 #include "clustcmp/core/matrix_builder.hpp"
 #include "clustcmp/core/number_text.hpp"
-#include "core/case_twins.hpp"
+#include "core/look_alikes.hpp"
 
 namespace clustcmp {
 namespace {
@@ -48,9 +48,9 @@ class Side {
       throw UsageError(fmt::format("--ignore-{0} and --singletons-{0} both name the label '{1}'; choose one",
                                    name, labels.name(cluster)));
     }
-    if (const auto twins = find_case_twins(labels)) {
-      notes.push_back(fmt::format("the {} labels '{}' and '{}' differ only in letter case, and stay apart",
-                                  name, labels.text(twins->first), labels.text(twins->second)));
+    if (const auto twins = find_look_alikes(labels)) {
+      notes.push_back(fmt::format("the {} labels '{}' and '{}' differ only in {}, and stay apart", name,
+                                  labels.text(twins->first), labels.text(twins->second), twins->difference));
     }
   }
 

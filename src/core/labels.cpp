@@ -25,7 +25,8 @@ void Labels::append(WholeNumber number) {
 }
 
 void Labels::append(std::string_view text) {
-  bytes_.insert(bytes_.end(), text.begin(), text.end());
+  bytes_.resize(bytes_.size() + text.size());
+  std::ranges::copy(text, bytes_.data() + bytes_.size() - text.size());
   words_.push_back(static_cast<Key>(bytes_.size()));
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -30,6 +29,8 @@ class RowGatherer {
  public:
   explicit RowGatherer(ClusterId column_count) : sums_(column_count, 0) {}
 
+  [[nodiscard]] const Count* sum(ClusterId column) const { return &sums_[column]; }
+
   void add(ClusterId column, Count count) {
     if (sums_[column] == 0) columns_.push_back(column);
     sums_[column] += count;
@@ -54,6 +55,30 @@ class RowGatherer {
   std::vector<ClusterId> columns_;
   std::vector<Count> counts_;
 };
+
+struct RowMove {
+  ClusterId from;
+  ClusterId to;
+};
+
+/// A short row is a chain of four cache misses, so each link is fetched for a row further ahead.
+[[gnu::always_inline]] inline void prefetch_rows(const Matrix<Count>& counts, std::span<const RowMove> moves,
+                                                 const ClusterMap& columns, const RowGatherer& gatherer) {
+  constexpr std::size_t step = 8;
+  if (moves.size() <= 4 * step) return;
+  const auto first_cells = [&](std::size_t ahead) {
+    const auto cells = counts.row(moves[ahead].from).columns;
+    return cells.first(std::min(cells.size(), step));
+  };
+  __builtin_prefetch(&counts.arrays().starts[moves[4 * step].from]);
+  const RowView<Count> row = counts.row(moves[3 * step].from);
+  __builtin_prefetch(row.columns.data());
+  __builtin_prefetch(row.weights.data());
+  for (const ClusterId column : first_cells(2 * step)) __builtin_prefetch(&columns.places[column]);
+  for (const ClusterId column : first_cells(step)) {
+    if (columns.places[column] != no_cluster) __builtin_prefetch(gatherer.sum(columns.places[column]));
+  }
+}
 
 }  // namespace
 
@@ -88,19 +113,20 @@ Matrix<Count> MatrixBuilder::finish() && {
 Matrix<Count> regroup(Matrix<Count> counts, const ClusterMap& rows, const ClusterMap& columns,
                       const Execution& execution) {
   if (changes_nothing(rows) && changes_nothing(columns)) return counts;
-  Buffer<ClusterId> order(counts.rows());
-  std::iota(order.begin(), order.end(), 0);
+  Buffer<RowMove> moves(counts.rows());
+  for (ClusterId row = 0; row < counts.rows(); ++row) moves[row] = {row, rows.places[row]};
   radix_sort(
-      order, [&](ClusterId row) { return rows.places[row]; }, execution);
+      moves, [](RowMove move) { return move.to; }, execution);
 
   MatrixBuilder builder(columns.size);
   builder.reserve(rows.size, counts.arrays().narrow.size() / std::max(1U, counts.columns()),
                   counts.arrays().columns.size());
   RowGatherer gatherer(columns.size);
-  auto next = order.begin();
+  std::span<const RowMove> left = moves;
   for (ClusterId row = 0; row < rows.size; ++row) {
-    for (; next != order.end() && rows.places[*next] == row; ++next) {
-      counts.row(*next).for_each([&](ClusterId column, Count count) {
+    for (; !left.empty() && left.front().to == row; left = left.subspan(1)) {
+      prefetch_rows(counts, left, columns, gatherer);
+      counts.row(left.front().from).for_each([&](ClusterId column, Count count) {
         if (columns.places[column] != no_cluster) gatherer.add(columns.places[column], count);
       });
     }

@@ -11,7 +11,8 @@
 namespace clustcmp {
 namespace {
 
-constexpr std::size_t batch = 128;
+constexpr std::size_t lag = 24;  // texts between a prefetch and its use
+constexpr std::size_t window = 64;
 constexpr int place_bits = 44;
 constexpr std::uint64_t place_mask = (std::uint64_t{1} << place_bits) - 1;
 
@@ -27,6 +28,29 @@ EntryHead head_of(const char* entry) {
 }
 
 std::string_view text_of(const char* entry) { return {entry + sizeof(EntryHead), head_of(entry).length}; }
+/// Compares texts of at least a word, the last word overlapping the one before.
+template <class Word>
+bool same_words(const char* left, const char* right, std::size_t length) {
+  const auto difference_at = [&](std::size_t place) {
+    std::array<Word, 2> words;
+    std::memcpy(words.data(), left + place, sizeof(Word));
+    std::memcpy(words.data() + 1, right + place, sizeof(Word));
+    return words[0] ^ words[1];
+  };
+  Word difference = difference_at(0) | difference_at(length - sizeof(Word));
+  for (std::size_t place = sizeof(Word); place + sizeof(Word) < length; place += sizeof(Word))
+    difference |= difference_at(place);
+  return difference == 0;
+}
+
+/// memcmp would read on into a cache line that was not fetched.
+[[gnu::always_inline]] inline bool holds(const char* entry, std::string_view text) {
+  const std::string_view own = text_of(entry);
+  if (own.size() != text.size()) return false;
+  if (text.size() >= 8) return same_words<std::uint64_t>(own.data(), text.data(), text.size());
+  return text.size() >= 4 ? same_words<std::uint32_t>(own.data(), text.data(), text.size()) : own == text;
+}
+
 std::uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 std::size_t slots_for(std::size_t texts) { return texts + texts / 2 + 16; }
 
@@ -58,32 +82,42 @@ std::size_t TextIndex::next_alike(std::size_t place, std::uint64_t hash, Slot& s
 
 const char* TextIndex::entry(Slot slot) const { return entries_.data() + (slot & place_mask); }
 
-void TextIndex::hash_and_prefetch(std::span<const std::string_view> texts, std::uint64_t* hashes) const {
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    hashes[i] = hash_of(texts[i]);
-    __builtin_prefetch(&slots_[home(hashes[i])]);
-  }
+[[gnu::always_inline]] inline std::uint64_t TextIndex::hash_and_prefetch(std::string_view text) const {
+  const std::uint64_t hash = hash_of(text);
+  const std::size_t place = home(hash);
+  __builtin_prefetch(&slots_[place]);
+  __builtin_prefetch(&slots_[std::min(place + 4, slots_.size() - 1)]);  // a search may run into the next line
+  return hash;
 }
 
 void TextIndex::find(std::span<const std::string_view> texts, std::span<Number> numbers) const {
   const std::shared_lock lock(growing_);
-  std::array<std::uint64_t, batch> hashes;
-  std::array<std::size_t, batch> places;
-  std::array<Slot, batch> slots;
-  for (std::size_t done = 0; done < texts.size(); done += batch) {
-    const auto some = texts.subspan(done, std::min(batch, texts.size() - done));
-    hash_and_prefetch(some, hashes.data());
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      places[i] = next_alike(home(hashes[i]), hashes[i], slots[i]);
-      __builtin_prefetch(entry(slots[i]));
-      __builtin_prefetch(entry(slots[i]) + sizeof(EntryHead) + some[i].size());
+  std::array<std::uint64_t, window> hashes;
+  std::array<Slot, window> guesses;
+  // Three steps, each `lag` texts behind the one before: fetch the slot, fetch the entry, compare.
+  for (std::size_t step = 0; step < texts.size() + 2 * lag; ++step) {
+    if (step < texts.size()) hashes[step % window] = hash_and_prefetch(texts[step]);
+    if (const std::size_t i = step - lag; i < texts.size()) {
+      Slot slot = 0;
+      next_alike(home(hashes[i % window]), hashes[i % window], slot);
+      __builtin_prefetch(entry(slot));
+      __builtin_prefetch(entry(slot) + sizeof(EntryHead) + texts[i].size() - 1);
+      guesses[i % window] = slot;
     }
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      while (slots[i] != 0 && text_of(entry(slots[i])) != some[i]) {
-        places[i] = next_alike(after(places[i]), hashes[i], slots[i]);
-      }
-      numbers[done + i] = slots[i] == 0 ? absent : head_of(entry(slots[i])).number;
+    if (const std::size_t i = step - 2 * lag; i < texts.size()) {
+      Slot slot = guesses[i % window];
+      if (slot != 0 && !holds(entry(slot), texts[i])) slot = search(texts[i], hashes[i % window]);
+      numbers[i] = slot == 0 ? absent : head_of(entry(slot)).number;
     }
+  }
+}
+
+/// The slot of a text, or 0.
+TextIndex::Slot TextIndex::search(std::string_view text, std::uint64_t hash) const {
+  for (std::size_t place = home(hash);; place = after(place)) {
+    Slot slot = 0;
+    place = next_alike(place, hash, slot);
+    if (slot == 0 || holds(entry(slot), text)) return slot;
   }
 }
 
@@ -94,7 +128,7 @@ TextIndex::Number TextIndex::link(std::string_view text, std::uint64_t hash, std
     Slot slot = 0;
     place = next_alike(place, hash, slot);
     if (slot == 0 && std::atomic_ref(slots_[place]).compare_exchange_strong(slot, own)) slot = own;
-    if (slot == own || text_of(entry(slot)) == text) return head_of(entry(slot)).number;
+    if (slot == own || holds(entry(slot), text)) return head_of(entry(slot)).number;
   }
 }
 
@@ -110,19 +144,21 @@ void TextIndex::insert(std::span<const std::string_view> texts, Number first, st
     lock.lock();
   }
 
-  std::array<std::uint64_t, batch> hashes;
-  std::array<std::size_t, batch> entry_places;
-  for (std::size_t done = 0; done < texts.size(); done += batch) {
-    const auto some = texts.subspan(done, std::min(batch, texts.size() - done));
-    hash_and_prefetch(some, hashes.data());
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      const EntryHead head{static_cast<Number>(first + done + i), static_cast<std::uint32_t>(some[i].size())};
-      std::memcpy(&entries_[next], &head, sizeof head);
-      std::ranges::copy(some[i], &entries_[next] + sizeof head);
-      entry_places[i] = std::exchange(next, next + sizeof head + head.length);
+  // All entries are written first, as linking one waits for every store before it.
+  std::size_t linked = next;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const EntryHead head{static_cast<Number>(first + i), static_cast<std::uint32_t>(texts[i].size())};
+    std::memcpy(&entries_[next], &head, sizeof head);
+    std::ranges::copy(texts[i], &entries_[next] + sizeof head);
+    next += sizeof head + head.length;
+  }
+  std::array<std::uint64_t, window> hashes;
+  for (std::size_t step = 0; step < texts.size() + lag; ++step) {
+    if (step < texts.size()) hashes[step % window] = hash_and_prefetch(texts[step]);
+    if (const std::size_t i = step - lag; i < texts.size()) {
+      numbers[i] = link(texts[i], hashes[i % window], linked);
+      linked += sizeof(EntryHead) + texts[i].size();
     }
-    for (std::size_t i = 0; i < some.size(); ++i)
-      numbers[done + i] = link(some[i], hashes[i], entry_places[i]);
   }
 }
 

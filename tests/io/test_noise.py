@@ -54,3 +54,10 @@ def test_rules_that_cannot_be_followed(labels, write):
     assert "choose one" in failure("compare", path, "--ignore-candidate", 2, "--singletons-candidate", "2.0")
     huge = write("table.csv", f"reference,candidate,count\n1,1,{2**40}\n")
     assert "2,147,483,647 clusters" in failure("compare", huge, "--singletons-reference", 1)
+
+
+@pytest.mark.parametrize("twin", ["Caf\u00e9\u00a01", "Cafe\u0301 1", "\uff23\uff41f\u00e9 \uff11", "Caf\u00e9 1."])
+def test_labels_that_look_alike_stay_apart_with_a_note(labels, twin):
+    path = labels(["Caf\u00e9 1", twin, "Cafe 1"], [1, 2, 3])
+    assert "stay apart" in run("compare", path).stderr
+    assert compare(path)["reference"]["clusters"] == 3

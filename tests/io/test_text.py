@@ -75,6 +75,7 @@ SINGLE_COLUMNS = {
     "numbers": (lines(CLUSTERS), CLUSTERS),
     "numbers under a header": (lines(["cluster", *CLUSTERS]), CLUSTERS),
     "title and header": (lines(["My second run", "", "cluster", *CLUSTERS]), CLUSTERS),
+    "title and quoted gap": (lines(["My second run", '""', "cluster", *CLUSTERS]), CLUSTERS),
     "NumPy": (savetxt(CLUSTERS, header="labels", footer="end"), CLUSTERS),
     "spellings": (lines(["1", "2.0", "+1", "1e1", "02", " 2 ", "1.", "10", '"3"']), CLUSTERS),
     "words with spaces": (lines(TYPES), TYPES),
@@ -187,6 +188,11 @@ def test_a_bad_count_is_named(write, count):
 def test_bad_text_gets_one_message(write, content, message):
     path = write("table.csv", content)
     assert message in failure("compare", f"{path}:type", f"{path}:cluster")
+
+
+def test_ids_are_not_taken_for_labels_that_are_all_missing(write):
+    path = write("a.csv", lines(f"{name}," for name in IDS))
+    assert "missing label" in failure("compare", path, write("b.txt", lines(CLUSTERS)))
 
 
 def test_a_length_error_explains_empty_lines(write):

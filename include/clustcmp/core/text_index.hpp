@@ -35,9 +35,10 @@ class TextIndex {
   [[nodiscard]] Slot load(std::size_t place) const;
   [[nodiscard]] std::size_t home(std::uint64_t hash) const;
   [[nodiscard]] std::size_t after(std::size_t place) const;
-  [[nodiscard]] std::size_t next_alike(std::size_t place, std::uint64_t hash, Slot& slot) const;
+  std::size_t next_alike(std::size_t place, std::uint64_t hash, Slot& slot) const;
   [[nodiscard]] const char* entry(Slot slot) const;
-  void hash_and_prefetch(std::span<const std::string_view> texts, std::uint64_t* hashes) const;
+  [[nodiscard]] std::uint64_t hash_and_prefetch(std::string_view text) const;
+  [[nodiscard]] Slot search(std::string_view text, std::uint64_t hash) const;
   Number link(std::string_view text, std::uint64_t hash, std::size_t entry_place);
   void grow();
 

@@ -20,6 +20,7 @@ Guess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t to, bo
   if (guess.block.end == to + max_line_bytes) file.fail_too_long(to - 1);
   guess.is_whole = !split_block(guess.block, dialect, cells);
   guess.block.rows = cells.rows();
+  guess.block.is_regular = cells.is_regular();
   return guess;
 }
 
@@ -41,7 +42,7 @@ TextBlock settle_block(const TextFile& file, std::uint64_t begin, std::uint64_t 
 
 std::optional<SplitStop> split_block(const TextBlock& block, const Dialect& dialect, Cells& cells) {
   block.file->read(block.begin, cells.prepare(block.end - block.begin));
-  return cells.split(dialect);
+  return cells.split(dialect, block.is_regular);
 }
 
 std::vector<TextBlock> find_blocks(const TextFile& file, std::uint64_t begin, const Dialect& dialect,

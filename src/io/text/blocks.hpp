@@ -16,6 +16,7 @@ struct TextBlock {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   std::size_t rows = 0;
+  bool is_regular = false;
 };
 
 inline constexpr std::size_t text_block_bytes = std::size_t{64} << 10;

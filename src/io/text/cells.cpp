@@ -38,23 +38,25 @@ std::span<char> Cells::prepare(std::size_t size) {
   return {bytes_.data(), size};
 }
 
-std::optional<SplitStop> Cells::split(const Dialect& dialect) {
+std::optional<SplitStop> Cells::split(const Dialect& dialect, bool is_known_regular) {
   if (size_ > 0 && bytes_[size_ - 1] != '\n') bytes_[size_++] = '\n';
   columns_ = dialect.columns;
   starts_.resize(1 + size_ + field_step);
   starts_[0] = 0;
-  return split_in_place(dialect) ? std::nullopt : rewrite(dialect);
+  is_regular_ = split_in_place(dialect, is_known_regular);
+  return is_regular_ ? std::nullopt : rewrite(dialect);
 }
 
 /// The fast way, for text in which every line is a row with all its cells.
-bool Cells::split_in_place(const Dialect& dialect) {
+bool Cells::split_in_place(const Dialect& dialect, bool is_known_regular) {
   const auto found = find_fields(bytes_.data(), size_, dialect.separator, &starts_[1]);
   if (!found || found->fields != found->lines * columns_) return false;
   rows_ = found->lines;
+  if (is_known_regular) return true;
   for (std::size_t row = 0; row < rows_; ++row) {
     const std::uint32_t start = starts_[row * columns_];
     if (row > 0 && bytes_[start - 1] != '\n') return false;
-    const unsigned char first = bytes_[start];
+    const unsigned char first = bytes_[start + (bytes_[start] == '"' ? 1 : 0)];
     const bool is_doubtful = first <= '#' || first == dialect.separator || dialect.separator == ' ';
     if (is_doubtful && needs_rewriting(row, dialect.separator)) return false;
   }

@@ -31,7 +31,11 @@ class Cells {
   [[nodiscard]] std::span<char> prepare(std::size_t size);
 
   /// Splits the text. Comments are left out, and so are empty rows if there are several columns.
-  std::optional<SplitStop> split(const Dialect& dialect);
+  /// `is_known_regular`, from an earlier split of the same text, saves checking each row again.
+  std::optional<SplitStop> split(const Dialect& dialect, bool is_known_regular = false);
+
+  /// True if every line was a row with all its cells.
+  [[nodiscard]] bool is_regular() const { return is_regular_; }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
 
@@ -39,9 +43,11 @@ class Cells {
   [[nodiscard]] std::string_view text(std::size_t row, std::size_t column) const {
     std::string_view cell = raw(row, column);
     const auto is_ordinary = [](unsigned char byte) { return byte > '"'; };
+    if (cell.ends_with('\r')) cell.remove_suffix(1);
+    if (cell.starts_with('"') && cell.size() > 1 && cell.back() == '"')
+      cell = {cell.data() + 1, cell.size() - 2};
     if (!cell.empty() && is_ordinary(cell.front()) && is_ordinary(cell.back())) return cell;
-    cell = without_blanks(cell);
-    return cell.starts_with('"') ? trim_spaces(cell.substr(1, cell.size() - 2)) : cell;
+    return trim_spaces(untrimmed_text(row, column));
   }
 
   /// A cell without quotes, but with all the spaces between them.
@@ -68,7 +74,7 @@ class Cells {
     return cell;
   }
 
-  bool split_in_place(const Dialect& dialect);
+  bool split_in_place(const Dialect& dialect, bool is_known_regular);
   [[nodiscard]] bool needs_rewriting(std::size_t row, Separator separator) const;
   std::optional<SplitStop> rewrite(const Dialect& dialect);
 
@@ -77,6 +83,7 @@ class Cells {
   Buffer<std::uint32_t> starts_;
   std::size_t rows_ = 0;
   std::size_t columns_ = 1;
+  bool is_regular_ = false;
 };
 
 }  // namespace clustcmp

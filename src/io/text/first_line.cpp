@@ -1,7 +1,6 @@
 #include "io/text/first_line.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "io/text/head.hpp"
 
@@ -11,26 +10,6 @@ namespace {
 bool contains(const IdColumn& column, std::string_view text, const Execution& execution) {
   return find_id(column, execution, [&](std::uint64_t /*row*/, std::string_view id) { return id == text; })
       .has_value();
-}
-
-/// True if `text` is a cell of a row, in the columns from `begin` to `end`.
-bool occurs(const TextTable& table, std::string_view text, std::size_t begin, std::size_t end,
-            const Execution& execution) {
-  std::atomic<bool> found = false;
-  const TextTable::Visit search = [&](const Cells& cells, std::size_t first, std::size_t last,
-                                      std::uint64_t /*row*/) {
-    for (std::size_t row = first; row < last; ++row) {
-      for (std::size_t column = begin; column < end; ++column) {
-        if (cells.text(row, column) == text) return found.store(true);
-      }
-    }
-  };
-  table.read_sample(search);
-  execution.for_ranges(table.rows(), 16 * text_block_bytes / table.mean_row_bytes() + 1,
-                       [&](std::size_t first, std::size_t last) {
-                         if (!found) table.read(first, last - first, search);
-                       });
-  return found;
 }
 
 class Judge {
@@ -93,12 +72,12 @@ class Judge {
   }
 
   [[nodiscard]] bool recurs(std::size_t column) const {
-    return occurs(*table_, line_[column], column, column + 1, execution_);
+    return table_->holds(line_[column], column, column + 1, execution_);
   }
 
   [[nodiscard]] bool occurs_again(std::size_t column) const {
     return std::ranges::count(line_, line_[column]) > 1 ||
-           occurs(*table_, line_[column], 0, line_.size(), execution_);
+           table_->holds(line_[column], 0, line_.size(), execution_);
   }
 
   const std::shared_ptr<const TextTable>& table_;

@@ -93,9 +93,7 @@ std::size_t only_label_column(const std::shared_ptr<const TextTable>& table,
     if (std::ranges::count(taken, column) > 0) continue;
     candidates.push_back({column, table->layout().first_line[column], table_ids(table, column)});
   }
-  narrow(candidates, 1, [](const Candidate& c) {
-    return c.first.empty() && c.values.profile.empty == c.values.profile.values;
-  });
+
   narrow(candidates, 2, [](const Candidate& c) { return c.values.profile.mostly_empty(); });
   narrow(candidates, 2, [](const Candidate& c) {
     return c.first.empty() && c.values.profile.plain && c.values.profile.all_differ();

@@ -42,7 +42,9 @@ class TopFinder {
     for (std::size_t index = first; index <= last; ++index) {
       if (fits(lines_[index]) && holds_name(lines_[index].fields)) return index;
     }
-    for (std::size_t index = first; index < last && may_be_title(index); ++index) {
+    for (std::size_t index = first;
+         index < last && (may_be_title(index) || (index > first && filled_fields(lines_[index]) == 0));
+         ++index) {
       if (!fits(lines_[index + 1])) continue;
       if (looks_like_header(index + 1) || (lines_[index + 1].after_gap && is_set_apart(index)))
         return index + 1;

@@ -141,7 +141,7 @@ const Cells& TextTable::cells_of(std::size_t block) const {
     std::pair<std::uint64_t, std::size_t> key;
     Cells cells;
   };
-  thread_local std::array<Cached, 6> cache;
+  thread_local std::array<Cached, 16> cache;
   thread_local std::size_t oldest = 0;
   const std::pair key(serial_, block);
   if (auto* found = std::ranges::find(cache, key, &Cached::key); found != cache.end()) return found->cells;
@@ -168,6 +168,28 @@ void TextTable::read_sample(const Visit& visit) const {
     visit(cells, skipped_rows_[block], std::min(cells.rows(), skipped_rows_[block] + share),
           row_starts_[block]);
   }
+}
+
+bool TextTable::holds(std::string_view text, std::size_t first_column, std::size_t end_column,
+                      const Execution& execution) const {
+  // Only blocks that hold the bytes are split. A quote may be doubled there.
+  const std::string_view sought = text.substr(0, text.find('"'));
+  std::atomic<bool> found = false;
+  std::vector<std::string> buffers(execution.threads());
+  execution.for_each(blocks_.size(), [&](std::size_t block, unsigned worker) {
+    if (found) return;
+    std::string& bytes = buffers[worker];
+    bytes.resize(blocks_[block].end - blocks_[block].begin);
+    blocks_[block].file->read(blocks_[block].begin, std::span(bytes));
+    if (bytes.find(sought) == std::string::npos) return;
+    const Cells& cells = cells_of(block);
+    for (std::size_t row = skipped_rows_[block]; row < cells.rows(); ++row) {
+      for (std::size_t column = first_column; column < end_column; ++column) {
+        if (cells.text(row, column) == text) return found.store(true);
+      }
+    }
+  });
+  return found;
 }
 
 std::uint64_t TextTable::next_block_start(std::uint64_t row) const {

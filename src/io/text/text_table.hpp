@@ -51,6 +51,9 @@ class TextTable {
   void read(std::uint64_t first, std::uint64_t count, const Visit& visit) const;
   /// Visits a few thousand rows from all over the table, or all if they are no more.
   void read_sample(const Visit& visit) const;
+  /// True if `text` is a cell of some row, in these columns.
+  [[nodiscard]] bool holds(std::string_view text, std::size_t first_column, std::size_t end_column,
+                           const Execution& execution) const;
   /// The first row of a block, from `row` on.
   [[nodiscard]] std::uint64_t next_block_start(std::uint64_t row) const;
 

@@ -1,0 +1,91 @@
+// A libFuzzer target for our own parsers: text tables, numbers and the npy header. An input is one file, or
+// two with a form feed between them. Its last byte chooses the options.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+
+#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/io/read_table.hpp"
+
+namespace clustcmp {
+namespace {
+
+void require(bool holds, const char* claim) {
+  if (holds) return;
+  std::fprintf(stderr, "not true: %s\n", claim);
+  std::abort();
+}
+
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view bytes) : descriptor_(memfd_create("input", 0)) {
+    require(write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes), "the input can be written");
+  }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor_); }
+
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+void check_number(std::string_view text) {
+  const auto whole = parse_whole_number(text);
+  const Key plain = plain_number(text);
+  require(plain == not_plain || whole == plain, "a plain number is that whole number");
+  if (!whole) return;
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double real = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), real);
+  require(end == text.end() && (error != std::errc() || real == static_cast<double>(*whole)),
+          "a whole number has the value that the standard library reads");
+}
+
+InputOptions options_for(unsigned choice, const MemoryFile& first, const MemoryFile& second) {
+  const auto has = [&](int bit) { return (choice >> bit & 1) != 0; };
+  InputOptions options{.reference = first.path() + (has(0) ? ":2" : ""),
+                       .candidate = second.path() + (has(1) ? ":label" : ""),
+                       .common_items = has(2)};
+  if (has(3)) options.header = has(4);
+  if (has(5)) options.id = {"id"};
+  if (has(6)) options.counts = first.path() + ":3";
+  if (has(7)) options.candidate.reset();
+  return options;
+}
+
+void check_files(std::string_view bytes, unsigned choice) {
+  const std::size_t cut = bytes.find('\f');
+  const MemoryFile first(bytes.substr(0, cut));
+  const MemoryFile second(bytes.substr(cut + 1));
+  const InputOptions options = options_for(choice, first, second);
+  try {
+    const TableReading reading = read_table(options, Communicator(), Execution());
+    const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
+    require(!is_copy || (reading.table && reading.table->cells() == reading.table->rows() &&
+                         reading.table->reference() == reading.table->candidate()),
+            "a file agrees with its copy");
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    require(message.find("/proc/self/fd/") != std::string_view::npos ||
+                message.find("2^63") != std::string_view::npos,
+            error.what());
+  }
+}
+
+}  // namespace
+}  // namespace clustcmp
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size - 1);
+  if (bytes.find("\x89HDF") != std::string_view::npos) return -1;  // that would fuzz the HDF5 library
+  clustcmp::check_number(bytes);
+  clustcmp::check_files(bytes, data[size - 1]);
+  return 0;
+}
