@@ -77,6 +77,7 @@ int run_and_report(const std::vector<std::string>& words) {
   const Launch launch;
   stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
+    StopSignals::fall_silent();
     if (launch.ranks().is_root()) fmt::print(stderr, "clustcmp: {}\n", printable(message));
     return code;
   };

@@ -1,5 +1,6 @@
 #include "stop_signals.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -8,6 +9,11 @@
 #include "clustcmp/io/output_file.hpp"
 
 namespace clustcmp {
+namespace {
+
+std::atomic<bool> announces_stop = false;
+
+}  // namespace
 
 StopSignals::StopSignals() {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file sizes then fails the write, as a full disk does
@@ -21,14 +27,17 @@ StopSignals::StopSignals() {
 }
 
 void StopSignals::watch(bool speaks) {
-  std::thread([signals = signals_, speaks] {
+  announces_stop = speaks;
+  std::thread([signals = signals_] {
     int signal = 0;
     sigwait(&signals, &signal);
-    if (speaks)
+    if (announces_stop)
       std::fprintf(stderr, "clustcmp: stopped by SIG%s before the job was done\n", sigabbrev_np(signal));
     abandon_outputs();
     std::_Exit(128 + signal);
   }).detach();
 }
+
+void StopSignals::fall_silent() { announces_stop = false; }
 
 }  // namespace clustcmp

@@ -12,6 +12,8 @@ class StopSignals {
 
   /// From now on one of them removes the unfinished outputs and exits with 128 plus its number.
   void watch(bool speaks);
+  /// For a job that has already failed, whose launcher may go on to signal it.
+  static void fall_silent();
 
  private:
   sigset_t signals_{};

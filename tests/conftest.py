@@ -7,4 +7,5 @@ os.environ.update(
     OMPI_MCA_rmaps_base_oversubscribe="1",
     OMPI_MCA_orte_execute_quiet="1",
     OMPI_MCA_odls_base_sigkill_timeout="0",
+    EVENT_NOEPOLL="1",  # with epoll, mpirun sometimes adds a warning when a rank has exited
 )
