@@ -26,15 +26,19 @@ class CountReader {
     const bool is_unsigned = coder_.type() == LabelType::unsigned_integer;
     const Count offset = is_unsigned ? static_cast<Count>(unsigned_key_offset) : 0;
     counts_.resize(size(run.keys));
-    std::visit([&](auto keys) {
-      std::ranges::transform(keys, counts_.begin(), [&](Key key) { return static_cast<Count>(key) + offset; });
-    }, run.keys);
+    std::visit(
+        [&](auto keys) {
+          std::ranges::transform(keys, counts_.begin(),
+                                 [&](Key key) { return static_cast<Count>(key) + offset; });
+        },
+        run.keys);
     for (const std::uint32_t place : run.missing) {
       if (!std::ranges::binary_search(dropped, place)) refuse(box, place, "the count is missing");
       counts_[place] = 0;
     }
     if (is_unsigned) return counts_;
-    const auto negative = std::ranges::find_if(counts_, [](Count count) { return static_cast<Key>(count) < 0; });
+    const auto negative =
+        std::ranges::find_if(counts_, [](Count count) { return static_cast<Key>(count) < 0; });
     if (negative != counts_.end()) {
       refuse(box, negative - counts_.begin(), "the count is " + std::to_string(static_cast<Key>(*negative)));
     }
@@ -92,7 +96,8 @@ class BlockReader {
     const auto keys_without = [&](const Keys& keys, Buffer<Key>& kept) {
       return std::visit([&](auto values) { return copy_without(values, dropped_, kept); }, keys);
     };
-    Block kept{keys_without(block.reference, kept_reference_), keys_without(block.candidate, kept_candidate_)};
+    Block kept{keys_without(block.reference, kept_reference_),
+               keys_without(block.candidate, kept_candidate_)};
     if (counts_) kept.counts = copy_without(block.counts, dropped_, kept_counts_);
     for (const std::uint32_t place : dropped_) missing_items_ += counts_ ? block.counts[place] : 1;
     return kept;
@@ -114,9 +119,10 @@ ItemSource::ItemSource(const LinedUp& columns, const Communicator& ranks, unsign
     : columns_(columns),
       reference_coder_(columns.reference->type()),
       candidate_coder_(columns.candidate->type()),
-      walk_(all_of(columns), ItemWalk::Order::any, ranks, threads) {
+      walk_(all_of(columns), ranks, threads) {
   if (columns.counts && is_text(columns.counts->type())) {
-    throw Error(columns.counts->description() + " holds text or mixed types; store the counts as integers of one type");
+    throw Error(columns.counts->description() +
+                " holds text or mixed types; store the counts as integers of one type");
   }
 }
 

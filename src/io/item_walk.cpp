@@ -70,17 +70,17 @@ Shape block_shape(const Shape& lengths) {
 
 }  // namespace
 
-ItemWalk::ItemWalk(std::vector<const LabelColumn*> columns, Order order, const Communicator& ranks,
-                   unsigned threads)
+ItemWalk::ItemWalk(std::vector<const LabelColumn*> columns, const Communicator& ranks, unsigned threads)
     : columns_(std::move(columns)), threads_(threads), shape_{columns_.front()->size()}, pillar_(shape_) {
   if (shape_[0] == 0) return;
   for (const LabelColumn* column : columns_) {
     const Shape shape = squeezed(column->shape());
-    if (order != Order::any || shape.size() < 2) continue;
+    if (shape.size() < 2) continue;
     if (const std::optional<Shape> pillar = pillar_shape(columns_, shape)) shape_ = shape, pillar_ = *pillar;
   }
   std::uint64_t positions = shape_[0];
-  for (std::size_t axis = 1; axis < shape_.size(); ++axis) positions *= divide_up(shape_[axis], pillar_[axis]);
+  for (std::size_t axis = 1; axis < shape_.size(); ++axis)
+    positions *= divide_up(shape_[axis], pillar_[axis]);
   const Range even = ranks.share(positions);
   share_ = {border_from(even.begin), border_from(even.end)};
   share_.begin = next_ = std::min(share_.begin, share_.end);

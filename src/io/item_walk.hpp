@@ -19,12 +19,7 @@ namespace clustcmp {
 /// them. Anything else is one flat pillar. A position counts the rows of all pillars, end to end.
 class ItemWalk {
  public:
-  enum class Order {
-    any,
-    by_number,  // each box is flat, so its start is the number of its first item
-  };
-
-  ItemWalk(std::vector<const LabelColumn*> columns, Order order, const Communicator& ranks, unsigned threads);
+  ItemWalk(std::vector<const LabelColumn*> columns, const Communicator& ranks, unsigned threads);
 
   /// The number of items in this rank's share.
   [[nodiscard]] std::uint64_t size() const;
