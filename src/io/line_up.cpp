@@ -32,17 +32,17 @@ std::vector<Source> find_sources(const InputOptions& options) {
   return sources;
 }
 
-bool has_column(const Side& side, const std::string& name) {
+bool has_column(const InputSide& side, const std::string& name) {
   return side.table ? side.table->find_column(name).has_value() : has_array(side.source, name);
 }
 
-bool is_saved_table(const Side& side) {
+bool is_saved_table(const InputSide& side) {
   if (!side.table) return is_saved_array_table(side.source);
   return side.table->columns() == 3 && has_column(side, "reference") && has_column(side, "candidate") &&
          has_column(side, "count");
 }
 
-Side saved_counts(Side side) {
+InputSide saved_counts(InputSide side) {
   side.source.name = "count";
   if (side.table) {
     side.column = named_column(*side.table, "count");
@@ -52,16 +52,16 @@ Side saved_counts(Side side) {
   return side;
 }
 
-std::shared_ptr<const LabelColumn> labels_of(const Side& side) {
+std::shared_ptr<const LabelColumn> labels_of(const InputSide& side) {
   return side.table ? text_labels(side.table, side.column, is_saved_table(side)) : side.array;
 }
 
-std::string describe(const Side& side) {
+std::string describe(const InputSide& side) {
   return side.table ? side.table->description(side.column) : side.array->description();
 }
 
 /// What may explain a table's length.
-std::string length_hint(const Side& side, const Side& other) {
+std::string length_hint(const InputSide& side, const InputSide& other) {
   if (!side.table) return "";
   std::uint64_t empty = 0;
   const auto count_empty = [&](const Cells& cells, std::size_t begin, std::size_t end,
@@ -77,7 +77,7 @@ std::string length_hint(const Side& side, const Side& other) {
   return fmt::format("; if the first line of {} is a header, give --header", side.table->description());
 }
 
-void check_lengths(const Side& left, const Side& right, std::string_view hint) {
+void check_lengths(const InputSide& left, const InputSide& right, std::string_view hint) {
   if (left.array && right.array) {
     const std::array shapes{squeezed(left.array->shape()), squeezed(right.array->shape())};
     if (shapes[0].size() > 1 && shapes[1].size() > 1 && shapes[0] != shapes[1]) {
@@ -123,11 +123,11 @@ class Liner {
   }
 
  private:
-  [[nodiscard]] const Side& reference() const { return sides_[0]; }
-  [[nodiscard]] const Side& candidate() const { return sides_[1]; }
+  [[nodiscard]] const InputSide& reference() const { return sides_[0]; }
+  [[nodiscard]] const InputSide& candidate() const { return sides_[1]; }
 
   /// Joins `side` with the reference, or else checks that they line up by position.
-  std::optional<Join> align(const Side& side, const InputOptions& options) {
+  std::optional<Join> align(const InputSide& side, const InputOptions& options) {
     if (same_files(reference().source, side.source)) {
       check_lengths(reference(), side, "");
       return std::nullopt;
@@ -163,7 +163,7 @@ class Liner {
   }
 
   /// Counts go with the candidate if they are in its file alone, and otherwise with the reference.
-  void add_counts(const Side& side) {
+  void add_counts(const InputSide& side) {
     std::shared_ptr<const LabelColumn> counts =
         side.table ? text_counts(side.table, side.column) : side.array;
     const bool with_candidate = same_files(side.source, candidate().source);
@@ -185,7 +185,7 @@ class Liner {
   const InputOptions& options_;
   const Execution& execution_;
   LinedUp result_;
-  std::vector<Side> sides_;
+  std::vector<InputSide> sides_;
 };
 
 }  // namespace

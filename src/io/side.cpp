@@ -38,11 +38,11 @@ bool header_is_known(const TextTable& table) {
 /// Decides for each table whether its first line is the header.
 class HeaderSettler {
  public:
-  HeaderSettler(std::span<Side> sides, const InputOptions& options, const Execution& execution)
+  HeaderSettler(std::span<InputSide> sides, const InputOptions& options, const Execution& execution)
       : sides_(sides), options_(options), execution_(execution) {}
 
   void settle(std::vector<std::string>& notes) {
-    for (const Side& side : sides_) {
+    for (const InputSide& side : sides_) {
       if (side.table && !header_is_known(*side.table) && find(side) == nullptr) {
         open_.push_back({&side, judge_first_line(side.table, columns_in_use(side, sides_), execution_)});
       }
@@ -60,24 +60,25 @@ class HeaderSettler {
 
  private:
   struct Question {
-    const Side* side;
+    const InputSide* side;
     FirstLine answer;
   };
 
-  [[nodiscard]] const Question* find(const Side& side) const {
+  [[nodiscard]] const Question* find(const InputSide& side) const {
     const auto found =
         std::ranges::find(open_, side.table, [](const Question& question) { return question.side->table; });
     return found == open_.end() ? nullptr : &*found;
   }
-  [[nodiscard]] const Side& other(const Side& side) const { return sides_[&side == sides_.data() ? 1 : 0]; }
-  [[nodiscard]] bool is_unsure(const Side& side) const {
+  [[nodiscard]] const InputSide& other(const InputSide& side) const {
+    return sides_[&side == sides_.data() ? 1 : 0];
+  }
+  [[nodiscard]] bool is_unsure(const InputSide& side) const {
     const Question* question = find(side);
     return question != nullptr && question->answer == FirstLine::unsure;
   }
 
-  [[nodiscard]] FirstLine ask_other_side(const Side& side) const {
-    const Side& partner = other(side);
-    if (partner.table == side.table) return FirstLine::unsure;
+  [[nodiscard]] FirstLine ask_other_side(const InputSide& side) const {
+    const InputSide& partner = other(side);
     auto [ids, others] = other_columns(partner, sides_, options_);
     std::erase_if(others, [](const IdColumn& column) { return !column.profile.most_differ(); });
     const auto undecided =
@@ -112,14 +113,14 @@ class HeaderSettler {
     for (const Question& question : open_) question.side->table->set_header(is_header);
     const FirstLine against = is_header ? FirstLine::data : FirstLine::header;
     for (const auto& [side, answer] : open_) {
-      const Side& partner = other(*side);
+      const InputSide& partner = other(*side);
       if (answer != against || find(partner) == nullptr || side->size() == partner.size()) continue;
       side->table->set_header(!is_header);
       if (side->size() != partner.size() && !is_unsure(partner)) side->table->set_header(is_header);
     }
   }
 
-  std::span<Side> sides_;
+  std::span<InputSide> sides_;
   const InputOptions& options_;
   const Execution& execution_;
   std::vector<Question> open_;
@@ -130,7 +131,7 @@ std::shared_ptr<const LabelColumn> open_named(Source source, const std::string& 
   return open_array(source);
 }
 
-SideColumns array_columns(const Side& side, const InputOptions& options) {
+SideColumns array_columns(const InputSide& side, const InputOptions& options) {
   std::vector<std::string> names = options.id;
   std::erase_if(names, [&](const std::string& name) { return !has_array(side.source, name); });
   if (const auto own = array_id_name(side.source); own && names.empty()) names.push_back(*own);
@@ -153,9 +154,9 @@ bool same_files(const Source& left, const Source& right) {
   });
 }
 
-std::vector<Side> open_sides(const std::vector<Source>& sources, const InputOptions& options,
-                             std::vector<std::string>& notes, const Execution& execution) {
-  std::vector<Side> sides;
+std::vector<InputSide> open_sides(const std::vector<Source>& sources, const InputOptions& options,
+                                  std::vector<std::string>& notes, const Execution& execution) {
+  std::vector<InputSide> sides;
   std::vector<std::unique_ptr<LabelColumn>> arrays = open_arrays(sources);
   for (const Source& source : sources) {
     if (source.format != Format::text) {
@@ -164,7 +165,7 @@ std::vector<Side> open_sides(const std::vector<Source>& sources, const InputOpti
     }
     const std::vector<std::string> names = names_for(source, sources, options);
     const auto twin =
-        std::ranges::find_if(sides, [&](const Side& side) { return same_files(side.source, source); });
+        std::ranges::find_if(sides, [&](const InputSide& side) { return same_files(side.source, source); });
     const auto table =
         twin != sides.end() ? twin->table : std::make_shared<TextTable>(source.files, names, execution);
     // Until it is known whether there is a header, a number can only be a column's number.
@@ -175,21 +176,22 @@ std::vector<Side> open_sides(const std::vector<Source>& sources, const InputOpti
     sides.push_back({source, table, named ? *named : only_label_column(table, taken, execution)});
   }
   HeaderSettler(sides, options, execution).settle(notes);
-  for (Side& side : sides) {
+  for (InputSide& side : sides) {
     if (side.table && side.source.name) side.column = named_column(*side.table, *side.source.name);
   }
   return sides;
 }
 
-std::vector<std::size_t> columns_in_use(const Side& side, std::span<const Side> sides) {
+std::vector<std::size_t> columns_in_use(const InputSide& side, std::span<const InputSide> sides) {
   std::vector<std::size_t> columns;
-  for (const Side& other : sides) {
+  for (const InputSide& other : sides) {
     if (other.table == side.table) columns.push_back(other.column);
   }
   return columns;
 }
 
-SideColumns other_columns(const Side& side, std::span<const Side> sides, const InputOptions& options) {
+SideColumns other_columns(const InputSide& side, std::span<const InputSide> sides,
+                          const InputOptions& options) {
   if (!side.table) return array_columns(side, options);
   SideColumns columns;
   for (const std::size_t column : find_columns(*side.table, options.id))

@@ -30,7 +30,7 @@ bool is_pandas_header(std::span<const std::string> line) {
 
 class FeatureOpener {
  public:
-  FeatureOpener(LinedUp& items, std::span<const Side> sides, std::vector<std::string> id_columns,
+  FeatureOpener(LinedUp& items, std::span<const InputSide> sides, std::vector<std::string> id_columns,
                 const InputOptions& options, const Execution& execution)
       : items_(items),
         sides_(sides),
@@ -40,7 +40,7 @@ class FeatureOpener {
 
   void open(const Source& source) {
     const auto twin =
-        std::ranges::find_if(sides_, [&](const Side& side) { return same_files(side.source, source); });
+        std::ranges::find_if(sides_, [&](const InputSide& side) { return same_files(side.source, source); });
     own_.source = source;
     if (source.format == Format::text) {
       own_.table = twin != sides_.end() ? twin->table : open_table();
@@ -81,7 +81,7 @@ class FeatureOpener {
   void align() {
     std::vector<Aligner> aligners;
     aligners.reserve(2);
-    for (const Side& side : sides_.first(2)) {
+    for (const InputSide& side : sides_.first(2)) {
       Aligner& aligner =
           aligners.emplace_back(other_columns(side, sides_, options_), own_columns(), options_, execution_);
       if (const auto join = aligner.join(items_.notes)) {
@@ -101,7 +101,7 @@ class FeatureOpener {
   }
 
   /// Takes the order of `side`. `joined`, unless null, has the features' row for each of its rows.
-  void follow(const Side& side, const Rows* joined) {
+  void follow(const InputSide& side, const Rows* joined) {
     items_.feature_rows = &side == sides_.data() ? items_.reference_rows : items_.candidate_rows;
     if (joined == nullptr) {
       if (size() == side.size()) return;
@@ -120,7 +120,7 @@ class FeatureOpener {
 
   [[nodiscard]] bool holds_labels_or_ids(std::size_t column) const {
     const TextTable& table = *own_.table;
-    const auto is_read = [&](const Side& side) {
+    const auto is_read = [&](const InputSide& side) {
       return side.table == own_.table ? side.column == column
                                       : side.source.name == table.name(column) && !table.names().empty();
     };
@@ -152,16 +152,16 @@ class FeatureOpener {
   }
 
   LinedUp& items_;
-  std::span<const Side> sides_;
+  std::span<const InputSide> sides_;
   std::vector<std::string> id_columns_;
   const InputOptions& options_;
   const Execution& execution_;
-  Side own_;
+  InputSide own_;
 };
 
 }  // namespace
 
-void add_features(LinedUp& items, std::span<const Side> sides, std::vector<std::string> id_columns,
+void add_features(LinedUp& items, std::span<const InputSide> sides, std::vector<std::string> id_columns,
                   const InputOptions& options, const Execution& execution) {
   FeatureOpener(items, sides, std::move(id_columns), options, execution)
       .open(find_source(options.features.value_or("")));

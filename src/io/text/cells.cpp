@@ -57,7 +57,8 @@ bool Cells::split_in_place(const Dialect& dialect, bool is_known_regular) {
     const std::uint32_t start = starts_[row * columns_];
     if (row > 0 && bytes_[start - 1] != '\n') return false;
     const unsigned char first = bytes_[start + (bytes_[start] == '"' ? 1 : 0)];
-    const bool is_doubtful = first <= '#' || first == dialect.separator || dialect.separator == ' ';
+    const bool is_doubtful =
+        first <= '#' || static_cast<char>(first) == dialect.separator || dialect.separator == ' ';
     if (is_doubtful && needs_rewriting(row, dialect.separator)) return false;
   }
   return true;
