@@ -65,7 +65,7 @@ def write_files(directory: Path, lines: int) -> None:
 def duckdb_run(query: str) -> tuple[float, int]:
     """Seconds, and the number of cells."""
     began = time.perf_counter()
-    [(cells,)] = duckdb.sql(f"SELECT count(*) FROM ({query})").fetchall()
+    [(cells,)] = duckdb.execute(f"SELECT count(*) FROM ({query})").fetchall()
     return time.perf_counter() - began, cells
 
 
@@ -74,7 +74,7 @@ def main(directory: str, lines: str = "10000000", *cases: str) -> None:
     if not (folder / CASES["joined-entities"][0][1]).exists():
         folder.mkdir(parents=True, exist_ok=True)
         write_files(folder, int(lines))
-    duckdb.sql("SET enable_progress_bar = false")
+    duckdb.execute("SET enable_progress_bar = false")
     print_head("Case", "clustcmp (s)", "of which reading (s)", "MB", "DuckDB (s)", "Ratio")
     for case in cases or CASES:
         names, query = CASES[case]
