@@ -47,7 +47,7 @@ FeatureRows table_features(const std::shared_ptr<const TextTable>& table,
                   }
                 });
   };
-  return {table->description(), table->rows(), columns.size(), [read] { return read; }};
+  return {table->description(), table->rows(), columns.size(), [read] { return FeatureRows::Reader(read); }};
 }
 
 std::vector<std::size_t> numeric_columns(const TextTable& table) {
