@@ -6,8 +6,9 @@ project(
   LANGUAGES C CXX)
 
 option(CLUSTCMP_PROGRAM "Build the program, which needs MPI and HDF5" ON)
-option(CLUSTCMP_TESTS "Build the tests and benchmarks" OFF)
+option(CLUSTCMP_TESTS "Build the tests" OFF)
 option(CLUSTCMP_PYTHON "Build the Python module" OFF)
+option(CLUSTCMP_UNITY "Compile each folder as one unit" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/layers.cmake)
@@ -26,5 +27,4 @@ include(cmake/install.cmake)
 if(CLUSTCMP_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
 endif()

@@ -5,8 +5,8 @@ add_compile_options(-O0)
 
 # Makes the program <layer>_tests from the sources in that folder. Further arguments: libraries to link.
 function(clustcmp_add_tests layer)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  add_executable(${layer}_tests ${sources})
+  add_executable(${layer}_tests)
+  clustcmp_add_sources(${layer}_tests ${layer})
   target_include_directories(${layer}_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${layer}_tests PRIVATE clustcmp::${layer} ${ARGN})
 endfunction()

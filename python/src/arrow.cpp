@@ -81,7 +81,7 @@ class NullableColumn final : public Column {
   const ArrowArray& array_;
 };
 
-ColumnPtr numbers(std::string_view format, const ArrowArray& array) {
+ColumnPtr arrow_numbers(std::string_view format, const ArrowArray& array) {
   // Each kind's format letters, from the narrowest type on.
   struct Family {
     NumberKind kind;
@@ -109,7 +109,7 @@ ColumnPtr values(std::string_view format, const ArrowArray& array) {
     return std::make_shared<TextColumn<text_between_offsets<std::int64_t>>>(array);
   }
   if (format == "vu" || format == "vz") return std::make_shared<TextColumn<viewed_text>>(array);
-  return numbers(format, array);
+  return arrow_numbers(format, array);
 }
 
 /// A schema or an array that a producer has handed over.

@@ -36,9 +36,9 @@ std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed
 }
 
 /// One side's rules, with their labels looked up.
-class Side {
+class RuledSide {
  public:
-  Side(std::string_view name, const Labels& labels, const LabelRules& rules, std::vector<std::string>& notes)
+  RuledSide(std::string_view name, const Labels& labels, const LabelRules& rules, std::vector<std::string>& notes)
       : name_(name),
         labels_(labels),
         ignored_(find_all(rules.ignore, "ignore", notes)),
@@ -115,7 +115,7 @@ class Side {
   std::vector<ClusterId> singletons_;  // ascending
 };
 
-void note_minus_one(const Side& reference, const Side& candidate, std::vector<std::string>& notes) {
+void note_minus_one(const RuledSide& reference, const RuledSide& candidate, std::vector<std::string>& notes) {
   std::vector<std::string_view> sides;
   if (reference.keeps_minus_one()) sides.emplace_back("reference");
   if (candidate.keeps_minus_one()) sides.emplace_back("candidate");
@@ -182,8 +182,8 @@ Matrix<Count> split_singletons(const Matrix<Count>& counts, const std::vector<Cl
 
 LabelledCounts apply_rules(LabelledCounts counts, const LabelRules& reference, const LabelRules& candidate,
                            std::vector<std::string>& notes, const Execution& execution) {
-  const Side rows("reference", counts.reference, reference, notes);
-  const Side columns("candidate", counts.candidate, candidate, notes);
+  const RuledSide rows("reference", counts.reference, reference, notes);
+  const RuledSide columns("candidate", counts.candidate, candidate, notes);
   note_minus_one(rows, columns, notes);
   if (!rows.has_rules() && !columns.has_rules()) return counts;
 

@@ -19,10 +19,6 @@ namespace fs = std::filesystem;
 std::mutex unfinished_mutex;
 std::set<fs::path> unfinished;
 
-[[noreturn]] void fail(const fs::path& path, std::string_view reason) {
-  throw Error(fmt::format("cannot write {}: {}", path.string(), reason));
-}
-
 fs::path temporary_beside(const fs::path& path) {
   constexpr std::size_t longest_stem = 200;  // leaves room within a file name's 255 bytes
   return path.parent_path() / fmt::format(".{}.{:08x}.partial",
@@ -50,12 +46,16 @@ void replace_directory(const fs::path& path, const fs::path& with) {
 
 }  // namespace
 
+void throw_unwritable(const fs::path& path, std::string_view reason) {
+  throw Error(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
 OutputFile::OutputFile(const fs::path& path) {
   try {
-    if (fs::is_other(path)) fail(path, "it is a device or a pipe, not a file");
+    if (fs::is_other(path)) throw_unwritable(path, "it is a device or a pipe, not a file");
     path_ = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
   } catch (const fs::filesystem_error& error) {
-    fail(path, error.code().message());
+    throw_unwritable(path, error.code().message());
   }
   temporary_ = temporary_beside(path_);
   const std::scoped_lock lock(unfinished_mutex);
@@ -74,7 +74,7 @@ void OutputFile::commit() {
     if (fs::is_directory(temporary_) && fs::is_directory(path_)) return replace_directory(path_, temporary_);
     fs::rename(temporary_, path_);
   } catch (const fs::filesystem_error& error) {
-    fail(path_, error.code().message());
+    throw_unwritable(path_, error.code().message());
   }
 }
 
@@ -90,7 +90,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   std::ofstream stream(output.temporary(), std::ios::binary);
   if (stream) write(stream);
   if (stream) stream.close();
-  if (!stream) fail(path, std::strerror(errno));
+  if (!stream) throw_unwritable(path, std::strerror(errno));
   output.commit();
 }
 

@@ -57,7 +57,7 @@ constexpr std::array other_formats = std::to_array<OtherFormat>({
     {gzip, ".loom.gz", "a gzipped HDF5 file", unpack},
 });
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view format, std::string_view way_out) {
+[[noreturn]] void refuse_format(const fs::path& path, std::string_view format, std::string_view way_out) {
   throw Error(fmt::format("{} is {}, which clustcmp does not read; {}", path.string(), format, way_out));
 }
 
@@ -77,7 +77,7 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
   });
   for (const OtherFormat& format : other_formats) {
     if (is_binary && head.starts_with(format.magic) && path.native().ends_with(format.ending)) {
-      refuse(path, format.name, format.way_out);
+      refuse_format(path, format.name, format.way_out);
     }
   }
   for (const std::string_view ending : {".h5", ".hdf5", ".h5ad", ".loom", ".npy"}) {
@@ -87,7 +87,7 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
   }
   const bool is_utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
   if (!is_utf16 && !head.starts_with(gzip) && head.find('\0') != std::string_view::npos) {
-    refuse(path, "a binary file, or UTF-16 text with no byte-order mark", "save the labels as HDF5, npy or UTF-8 text");
+    refuse_format(path, "a binary file, or UTF-16 text with no byte-order mark", "save the labels as HDF5, npy or UTF-8 text");
   }
 }
 
@@ -106,7 +106,7 @@ Format sniff_format(const fs::path& path) {
 void refuse_zarr(const fs::path& directory) {
   for (const char* mark : {".zarray", ".zgroup", "zarr.json"}) {
     if (std::error_code absent; fs::exists(directory / mark, absent)) {
-      refuse(directory, "a Zarr store", "save the labels as HDF5, .h5ad or npy");
+      refuse_format(directory, "a Zarr store", "save the labels as HDF5, .h5ad or npy");
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <ostream>
+#include <string_view>
 
 namespace clustcmp {
 
@@ -25,6 +26,8 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path temporary_;
 };
+
+[[noreturn]] void throw_unwritable(const std::filesystem::path& path, std::string_view reason);
 
 /// For a process about to end: removes all unfinished outputs, and lets none start or finish after it.
 void abandon_outputs();

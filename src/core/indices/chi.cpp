@@ -73,7 +73,7 @@ Value chi_index(Comparison& c) {
   return ratio(2 * lower, scaled_size * (std::min(rows, columns) - 1)).value_or(0);
 }
 
-constexpr std::array indices{
+constexpr std::array chi_family{
     IndexSpec{"chi_squared", "Pearson's chi-squared of the table", statistic, chi_squared},
     IndexSpec{"chi_by_cluster", "chi-squared with each candidate cluster scaled to 100", statistic,
               chi_by_cluster},
@@ -97,6 +97,6 @@ ChiValues chi_values(const Table& table, const ShareSums& shares, const Executio
           scaled_chi(shares.by_class, Scaled::rows, table.rows())};
 }
 
-std::span<const IndexSpec> chi_indices() { return indices; }
+std::span<const IndexSpec> chi_indices() { return chi_family; }
 
 }  // namespace clustcmp

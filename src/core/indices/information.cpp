@@ -54,7 +54,7 @@ Value vi_split(Comparison& c) { return c.information().split; }
 Value vi_merge(Comparison& c) { return c.information().merge; }
 Value entropy(Comparison& c) { return ratio(c.information().merge, std::log(c.table().rows())).value_or(0); }
 
-constexpr std::array indices{
+constexpr std::array information_family{
     IndexSpec{"mutual_information", "information that the two share, in nats", statistic, mutual_information},
     IndexSpec{"nmi", "shared information as a share of all (V-measure)", similarity, nmi},
     IndexSpec{"ami", "shared information, beyond chance", adjusted_similarity, ami},
@@ -83,6 +83,6 @@ Information information_of(const Table& table, double reference_entropy, double 
   return parts;
 }
 
-std::span<const IndexSpec> information_indices() { return indices; }
+std::span<const IndexSpec> information_indices() { return information_family; }
 
 }  // namespace clustcmp

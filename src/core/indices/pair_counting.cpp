@@ -68,7 +68,7 @@ Value of_pairs(Comparison& comparison) {
   return Formula(Pairs(comparison.pair_counts()));
 }
 
-constexpr std::array indices{
+constexpr std::array pair_counting_family{
     IndexSpec{"rand", "share of pairs of items treated alike", similarity, of_pairs<rand_index>},
     IndexSpec{"adjusted_rand", "agreement on pairs of items, beyond chance", adjusted_similarity,
               of_pairs<adjusted_rand>},
@@ -91,6 +91,6 @@ constexpr std::array indices{
 
 }  // namespace
 
-std::span<const IndexSpec> pair_counting_indices() { return indices; }
+std::span<const IndexSpec> pair_counting_indices() { return pair_counting_family; }
 
 }  // namespace clustcmp

@@ -93,7 +93,7 @@ Value pair_sets_index(Comparison& c) {
 
 constexpr IndexRange up_to_one{"up to 1", 1};
 
-constexpr std::array indices{
+constexpr std::array set_matching_family{
     IndexSpec{"accuracy", "share of items in optimally paired clusters", similarity, accuracy,
               IndexNeeds::optimal_pairing},
     IndexSpec{"normalized_pivoted_accuracy", "accuracy beyond that of an even spread", similarity,
@@ -117,6 +117,6 @@ constexpr std::array indices{
 
 }  // namespace
 
-std::span<const IndexSpec> set_matching_indices() { return indices; }
+std::span<const IndexSpec> set_matching_indices() { return set_matching_family; }
 
 }  // namespace clustcmp

@@ -19,7 +19,7 @@ namespace {
 using File = std::shared_ptr<const InputFile>;
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-constexpr std::size_t piece_bytes = std::size_t{256} << 10;
+constexpr std::size_t spooled_bytes = std::size_t{256} << 10;
 
 bool is_gzip(std::string_view start) { return start.starts_with("\x1f\x8b"); }
 bool is_utf16(std::string_view start) {
@@ -70,7 +70,7 @@ class Spool {
 File copied(const std::string& name) {
   Spool copy(name);
   const Stream pipe(std::fopen(name.c_str(), "r"), std::fclose);
-  std::string piece(piece_bytes, '\0');
+  std::string piece(spooled_bytes, '\0');
   while (pipe && std::feof(pipe.get()) == 0 && std::ferror(pipe.get()) == 0) {
     copy.append({piece.data(), std::fread(piece.data(), 1, piece.size(), pipe.get())});
   }
@@ -82,12 +82,12 @@ File copied(const std::string& name) {
 File inflated(const InputFile& file, const std::string& name) {
   Spool text(name);
   std::string input;
-  std::string output(piece_bytes, '\0');
+  std::string output(spooled_bytes, '\0');
   const auto state = std::make_unique<inflate_state>();
   isal_inflate_init(state.get());
   for (std::uint64_t offset = 0;;) {
     if (state->avail_in == 0) {
-      input = file.text_at(offset, piece_bytes);
+      input = file.text_at(offset, spooled_bytes);
       offset += input.size();
       state->next_in = reinterpret_cast<std::uint8_t*>(input.data());
       state->avail_in = input.size();
@@ -116,9 +116,9 @@ File converted(const InputFile& file, const std::string& name) {
     throw Error(name + " is UTF-16, which this system cannot convert; save it as UTF-8");
   }
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string output(2 * piece_bytes, '\0');
+  std::string output(2 * spooled_bytes, '\0');
   for (std::uint64_t offset = 0; offset < file.size();) {
-    std::string input = file.text_at(offset, piece_bytes);
+    std::string input = file.text_at(offset, spooled_bytes);
     char* from = input.data();
     char* to = output.data();
     std::size_t left = input.size();

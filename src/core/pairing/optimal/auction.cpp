@@ -65,7 +65,7 @@ void run_bids(const Market<double>& market, Buffer<ClusterId> bidders, double st
   }
 }
 
-Buffer<ClusterId> all_of(const Side<double>& side) {
+Buffer<ClusterId> all_of(const GraphSide<double>& side) {
   Buffer<ClusterId> clusters(side.size());
   std::iota(clusters.begin(), clusters.end(), 0);
   return clusters;
@@ -104,8 +104,8 @@ void estimate_by_auction(const Market<Weight>& market) {
   const Graph<double> graph{
       exact.column_count, exact.starts, exact.columns, {exact.weights.begin(), exact.weights.end()}};
   const Graph<double> by_columns = transposed(graph);
-  Side<double> rows(market.rows.size());
-  Side<double> columns(market.columns.size());
+  GraphSide<double> rows(market.rows.size());
+  GraphSide<double> columns(market.columns.size());
   std::ranges::copy(market.columns.duals, columns.duals.begin());
 
   const Weight largest = std::ranges::max(exact.weights);

@@ -47,8 +47,8 @@ template <class Cells>
 
 /// The rows' or the columns' half of a solution in the making.
 template <class Weight>
-struct Side {
-  explicit Side(ClusterId clusters) : duals(clusters, Weight{}), partners(clusters, no_cluster) {}
+struct GraphSide {
+  explicit GraphSide(ClusterId clusters) : duals(clusters, Weight{}), partners(clusters, no_cluster) {}
 
   [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(duals.size()); }
 
@@ -70,7 +70,7 @@ struct Side {
 };
 
 template <class Weight>
-void unpair(Side<Weight>& rows, Side<Weight>& columns, ClusterId row) {
+void unpair(GraphSide<Weight>& rows, GraphSide<Weight>& columns, ClusterId row) {
   const ClusterId column = std::exchange(rows.partners[row], no_cluster);
   if (column != no_cluster) columns.partners[column] = no_cluster;
 }
@@ -79,8 +79,8 @@ void unpair(Side<Weight>& rows, Side<Weight>& columns, ClusterId row) {
 template <class Weight>
 struct Market {
   const Graph<Weight>& graph;
-  Side<Weight>& rows;
-  Side<Weight>& columns;
+  GraphSide<Weight>& rows;
+  GraphSide<Weight>& columns;
   WorkMeter& meter;
 
   void pair(ClusterId row, ClusterId column) const {

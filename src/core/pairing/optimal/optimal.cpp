@@ -40,8 +40,8 @@ void solve_graph(const Market<Weight>& market) {
 template <class Weight>
 OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Execution& execution) {
   WorkMeter meter(execution, "optimal", matrix.rows());
-  Side<Weight> rows(matrix.rows());
-  Side<Weight> columns(matrix.columns());
+  GraphSide<Weight> rows(matrix.rows());
+  GraphSide<Weight> columns(matrix.columns());
   if (is_small_and_full(matrix)) {
     solve_small_matrix(matrix, rows, columns);
   } else if (has_short_lists_only(matrix)) {
@@ -52,7 +52,7 @@ OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Executi
   }
   // Each pair is tight, and all other duals are 0.
   Total<Weight> weight = 0;
-  for (const Side<Weight>* side : {&rows, &columns})
+  for (const GraphSide<Weight>* side : {&rows, &columns})
     weight = std::accumulate(side->duals.begin(), side->duals.end(), weight);
   return {make_pairing<Weight>(std::move(rows.partners), weight), std::move(rows.duals),
           std::move(columns.duals)};

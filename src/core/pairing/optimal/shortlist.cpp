@@ -18,7 +18,7 @@ Weight just_below(Weight dual) {
 }  // namespace
 
 template <class Weight>
-void Shortlist<Weight>::begin_round(const Side<Weight>& columns) {
+void Shortlist<Weight>::begin_round(const GraphSide<Weight>& columns) {
   wanted_ =
       std::min<std::size_t>(++round_ > usual_rounds ? wanted_ * 3 / 2 : best_per_row, matrix_.columns());
   intakes_.assign(matrix_.columns(), Intake{});
@@ -94,7 +94,7 @@ void Shortlist<Weight>::add_from(ClusterId row, Weight dual) {
 }
 
 template <class Weight>
-bool Shortlist<Weight>::extend(Side<Weight>& rows, Side<Weight>& columns) {
+bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
   begin_round(columns);
   const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
   const std::size_t expected = before.columns.size() + (wanted_ + 8) * std::min(rows.size(), columns.size());

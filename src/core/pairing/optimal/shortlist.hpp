@@ -15,7 +15,7 @@ class Shortlist {
 
   /// Adds some of the cells that the duals do not cover, and unpairs their rows. Returns false if there are
   /// none: a pairing that the duals prove heaviest on the shortlist then is so on the whole matrix.
-  bool extend(Side<Weight>& rows, Side<Weight>& columns);
+  bool extend(GraphSide<Weight>& rows, GraphSide<Weight>& columns);
 
  private:
   /// What a column has had added in this round.
@@ -24,7 +24,7 @@ class Shortlist {
     ClusterId cells = 0;  // since its bar was set
   };
 
-  void begin_round(const Side<Weight>& columns);
+  void begin_round(const GraphSide<Weight>& columns);
   void keep(const Graph<Weight>& before, ClusterId row);
   void add_from(ClusterId row, Weight dual);
   template <class Rating, class Add>

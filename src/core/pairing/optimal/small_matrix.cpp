@@ -54,8 +54,8 @@ class SmallSolver {
     augment(end);
   }
 
-  Side<double> rows;
-  Side<double> columns;
+  GraphSide<double> rows;
+  GraphSide<double> columns;
 
  private:
   /// A row that takes a free column, or gives up its own.
@@ -102,7 +102,7 @@ class SmallSolver {
 };
 
 template <class Weight>
-void move_side(Side<double>& from, Side<Weight>& to) {
+void move_side(GraphSide<double>& from, GraphSide<Weight>& to) {
   to.partners = std::move(from.partners);
   std::ranges::transform(from.duals, to.duals.begin(), [](double dual) { return static_cast<Weight>(dual); });
 }
@@ -119,7 +119,7 @@ bool is_small_and_full(const Matrix<Weight>& matrix) {
 }
 
 template <class Weight>
-void solve_small_matrix(const Matrix<Weight>& matrix, Side<Weight>& rows, Side<Weight>& columns) {
+void solve_small_matrix(const Matrix<Weight>& matrix, GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
   SmallSolver solver(matrix);
   for (ClusterId row = 0; row < matrix.rows(); ++row) solver.settle(row);
   move_side(solver.rows, rows);
@@ -128,7 +128,7 @@ void solve_small_matrix(const Matrix<Weight>& matrix, Side<Weight>& rows, Side<W
 
 template bool is_small_and_full(const Matrix<Count>&);
 template bool is_small_and_full(const Matrix<double>&);
-template void solve_small_matrix(const Matrix<Count>&, Side<Count>&, Side<Count>&);
-template void solve_small_matrix(const Matrix<double>&, Side<double>&, Side<double>&);
+template void solve_small_matrix(const Matrix<Count>&, GraphSide<Count>&, GraphSide<Count>&);
+template void solve_small_matrix(const Matrix<double>&, GraphSide<double>&, GraphSide<double>&);
 
 }  // namespace clustcmp

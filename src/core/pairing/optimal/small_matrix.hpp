@@ -10,6 +10,6 @@ template <class Weight>
 
 /// Finds a heaviest pairing and its duals, starting from sides that have neither.
 template <class Weight>
-void solve_small_matrix(const Matrix<Weight>& matrix, Side<Weight>& rows, Side<Weight>& columns);
+void solve_small_matrix(const Matrix<Weight>& matrix, GraphSide<Weight>& rows, GraphSide<Weight>& columns);
 
 }  // namespace clustcmp
