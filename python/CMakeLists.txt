@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS)
 clustcmp_add_sources(_core src)
+target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_link_libraries(_core PRIVATE clustcmp::core fmt::fmt-header-only)
 target_compile_definitions(_core PRIVATE CLUSTCMP_VERSION="${PROJECT_VERSION}")
 install(TARGETS _core LIBRARY DESTINATION clustcmp COMPONENT python EXCLUDE_FROM_ALL)

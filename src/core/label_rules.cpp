@@ -38,7 +38,8 @@ std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed
 /// One side's rules, with their labels looked up.
 class RuledSide {
  public:
-  RuledSide(std::string_view name, const Labels& labels, const LabelRules& rules, std::vector<std::string>& notes)
+  RuledSide(std::string_view name, const Labels& labels, const LabelRules& rules,
+            std::vector<std::string>& notes)
       : name_(name),
         labels_(labels),
         ignored_(find_all(rules.ignore, "ignore", notes)),

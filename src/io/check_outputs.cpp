@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 void check_writable(const fs::path& output) {
   const OutputFile trial(output);
-  if (!output.has_filename() || fs::is_directory(output)) throw_unwritable(output, "it is a directory; name a file");
+  if (!output.has_filename() || fs::is_directory(output))
+    throw_unwritable(output, "it is a directory; name a file");
   if (!std::ofstream(trial.temporary())) throw_unwritable(output, std::strerror(errno));
 }
 

@@ -20,7 +20,8 @@ inline constexpr const char* saved_text_attribute = "clustcmp_text_labels";
 
 inline void check_saved_version(hid_t file, const std::filesystem::path& path) {
   if (hdf5::integer_attribute(file, saved_version_attribute) > saved_version) {
-    throw Error(path.string() + " is a table that a later version of clustcmp saved; update clustcmp to read it");
+    throw Error(path.string() +
+                " is a table that a later version of clustcmp saved; update clustcmp to read it");
   }
 }
 

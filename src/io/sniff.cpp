@@ -87,7 +87,8 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
   }
   const bool is_utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
   if (!is_utf16 && !head.starts_with(gzip) && head.find('\0') != std::string_view::npos) {
-    refuse_format(path, "a binary file, or UTF-16 text with no byte-order mark", "save the labels as HDF5, npy or UTF-8 text");
+    refuse_format(path, "a binary file, or UTF-16 text with no byte-order mark",
+                  "save the labels as HDF5, npy or UTF-8 text");
   }
 }
 

@@ -50,7 +50,8 @@ Source split(const std::string& argument) {
     if (!source.files.empty()) return source;
   }
   const std::string path = argument.substr(0, argument.rfind(':'));
-  if (path.empty()) throw Error(fmt::format("the source '{}' has no path; write it as PATH[:NAME]", argument));
+  if (path.empty())
+    throw Error(fmt::format("the source '{}' has no path; write it as PATH[:NAME]", argument));
   if (path.find_first_of("*?[") != std::string::npos) throw Error(fmt::format("no file matches {}", path));
   throw Error(fmt::format("cannot open {}: no such file or directory", path));
 }
@@ -110,8 +111,9 @@ Source find_source(const std::string& argument) {
   source.format = sniff_format(source.files.front());
   for (const fs::path& file : std::span(source.files).subspan(1)) {
     if (sniff_format(file) == source.format) continue;
-    throw Error(fmt::format("{} and {} differ in format; choose the files with a quoted glob, as in 'run/*.h5'",
-                            source.files.front().string(), file.string()));
+    throw Error(
+        fmt::format("{} and {} differ in format; choose the files with a quoted glob, as in 'run/*.h5'",
+                    source.files.front().string(), file.string()));
   }
   return source;
 }

@@ -44,7 +44,8 @@ struct Box {
 /// The fewest boxes that hold `count` consecutive items of `array`, in order.
 [[nodiscard]] std::vector<Box> boxes_of_run(const Shape& array, std::uint64_t first, std::uint64_t count);
 
-/// Cuts `box` along a grid of cells of shape `cell` that begins at `origin`, and visits the pieces in C order.
+/// Cuts `box` along a grid of cells of shape `cell` that begins at `origin`, and visits the pieces in C
+/// order.
 void for_each_piece(const Box& box, const Shape& origin, const Shape& cell,
                     const std::function<void(const Box&)>& visit);
 

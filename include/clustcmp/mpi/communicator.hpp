@@ -49,8 +49,8 @@ class Communicator {
   [[nodiscard]] std::uint64_t all_sum(std::uint64_t value) const;
   /// For sums that may pass 64 bits.
   [[nodiscard]] WholeNumber all_wide_sum(std::uint64_t value) const {
- return (WholeNumber{all_sum(value >> 32)} << 32) + all_sum(value & UINT32_MAX);
-}
+    return (WholeNumber{all_sum(value >> 32)} << 32) + all_sum(value & UINT32_MAX);
+  }
   /// Sums in place, element by element.
   void all_sum(std::span<double> values) const;
   [[nodiscard]] std::string broadcast(std::string text, int from = 0) const;

@@ -89,13 +89,15 @@ std::size_t CellPiles::estimate_size() {
   CellSums sums;
   std::size_t piles = 0;
   std::size_t cells = 0;
-  for (; piles < pile_count && cells < enough_cells; cells += sums.cells().size()) piles_[piles++].stack.sum_into(sums);
+  for (; piles < pile_count && cells < enough_cells; cells += sums.cells().size())
+    piles_[piles++].stack.sum_into(sums);
   return cells * pile_count / piles;
 }
 
 bool CellPiles::all_of(const std::function<bool(const KeyedCell&)>& visit) const {
   return std::ranges::all_of(piles_, [&](const Pile& pile) {
-    return std::ranges::all_of(pile.stack.chunks, [&](Chunk chunk) { return std::ranges::all_of(chunk, std::cref(visit)); });
+    return std::ranges::all_of(pile.stack.chunks,
+                               [&](Chunk chunk) { return std::ranges::all_of(chunk, std::cref(visit)); });
   });
 }
 

@@ -28,8 +28,7 @@ Execution threads_for(std::uint64_t entries, const Execution& execution) {
 /// missed the grid, one thread halts the others and, if that pays, moves everything to a wider grid.
 class Counter::State {
  public:
-  explicit State(Execution execution)
-      : execution_(std::move(execution)), workers_(execution_.threads()) {}
+  explicit State(Execution execution) : execution_(std::move(execution)), workers_(execution_.threads()) {}
 
   [[nodiscard]] const Execution& execution() const { return execution_; }
 
@@ -49,8 +48,7 @@ class Counter::State {
   KeyedCounts freeze() {
     const Execution threads = threads_for(workload_.seen, execution_);
     flush(threads);
-    KeyedCounts counts =
-        combine(sort_into_rows(store_.take(threads), threads), grid_.get());
+    KeyedCounts counts = combine(sort_into_rows(store_.take(threads), threads), grid_.get());
     counts.items = items_;
     return counts;
   }

@@ -17,7 +17,8 @@ std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
   constexpr std::uint64_t bytes_per_entry = 6;
   constexpr std::uint64_t floor = std::uint64_t{1} << 15;
   constexpr std::uint64_t cap = std::uint64_t{160} << 20;
-  const WholeNumber for_all = std::max(WholeNumber{workload.seen} * bytes_per_entry, WholeNumber{workload.announced} * 3 / 2);
+  const WholeNumber for_all =
+      std::max(WholeNumber{workload.seen} * bytes_per_entry, WholeNumber{workload.announced} * 3 / 2);
   const auto by_work = static_cast<std::uint64_t>(
       std::clamp<WholeNumber>(for_all * (workload.seen - workload.repeats) / workload.seen, floor, cap));
   return std::min(Grid::max_bytes, std::max(cells * bytes_per_cell, by_work));
@@ -39,7 +40,8 @@ Axis axis_for(Buffer<Key> keys, const Execution& execution) {
   constexpr std::size_t cached_index_keys = 1 << 16;
   const std::size_t places_per_key = keys.size() < cached_index_keys ? 2 : 32;
   const KeyRange range = range_of(keys);
-  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, longest_range)) return Axis(range);
+  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, longest_range))
+    return Axis(range);
   radix_sort(keys, ascending_order, execution);
   return Axis(keys);
 }
@@ -50,7 +52,8 @@ Axis with_room(Axis axis, const Axis& before, unsigned widenings) {
   const KeyRange range = axis.range();
   if (!axis.is_range()) return axis;
   const WholeNumber room = range.size() >> (6 - 2 * std::min(3U, widenings));
-  return Axis(widened(range, range.low < before.range().low ? room : 0, range.high > before.range().high ? room : 0));
+  return Axis(
+      widened(range, range.low < before.range().low ? room : 0, range.high > before.range().high ? room : 0));
 }
 
 /// An index has no place for new keys, so it pays only once its keys have been seen to recur.
@@ -59,7 +62,9 @@ bool is_settled(const Axis& axis, Workload workload) {
   return axis.is_range() || workload.missed >= entries_per_key * axis.size();
 }
 
-std::uint64_t bytes_of(const Axis& rows, const Axis& columns) { return std::uint64_t{rows.size()} * columns.size(); }
+std::uint64_t bytes_of(const Axis& rows, const Axis& columns) {
+  return std::uint64_t{rows.size()} * columns.size();
+}
 
 }  // namespace
 
@@ -90,7 +95,9 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
   // If new keys keep coming they are likely to fill the gaps, as when threads read parts of a sorted file.
   const KeyRange row_range = range_of(rows.keys());
   const KeyRange column_range = range_of(columns.keys());
-  const bool whole_ranges = workload.widenings >= 2 && row_range.size() <= std::min<std::uint64_t>(affordable, longest_range) / column_range.size();
+  const bool whole_ranges =
+      workload.widenings >= 2 &&
+      row_range.size() <= std::min<std::uint64_t>(affordable, longest_range) / column_range.size();
   Axis row_axis = whole_ranges ? Axis(row_range) : axis_for(rows.keys(), execution);
   Axis column_axis = whole_ranges ? Axis(column_range) : axis_for(columns.keys(), execution);
   if (bytes_of(row_axis, column_axis) > affordable) return nullptr;

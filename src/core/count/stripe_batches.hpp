@@ -35,7 +35,8 @@ class StripeBatches {
       if ((end + 1) % tray_size == 0) [[unlikely]] {
         Tray* const filled = &batches_[end / tray_size];
         *filled = trays[stripe];
-        for (std::size_t i = 0; i < tray_size; i += tray_size / 2) __builtin_prefetch(filled[1].places + i, 1, 2);
+        for (std::size_t i = 0; i < tray_size; i += tray_size / 2)
+          __builtin_prefetch(filled[1].places + i, 1, 2);
         if (((end + 1) & (room_ - 1)) == 0) count(stripe, take(stripe));
       }
     }

@@ -106,8 +106,9 @@ class JoinedColumn final : public LabelColumn {
     LabelReader& reader_of(std::size_t part) {
       const LabelColumn& column = *column_.parts_[part];
       if (open_part_ != &column) {
-        reader_ = is_text(column.type()) == is_text(column_.type_) ? column.reader(coder_)
-                                                 : std::make_unique<DigitsReader>(column, coder_);
+        reader_ = is_text(column.type()) == is_text(column_.type_)
+                      ? column.reader(coder_)
+                      : std::make_unique<DigitsReader>(column, coder_);
         open_part_ = &column;
       }
       return *reader_;
@@ -167,7 +168,8 @@ Shape stacked_shape(const ColumnParts& parts) {
 std::unique_ptr<LabelColumn> join_columns(ColumnParts parts, Shape shape, std::string description) {
   if (volume(shape) == 0) return std::move(parts.front());
   std::erase_if(parts, [](const auto& part) { return part->size() == 0; });
-  if (parts.size() == 1 && squeezed(parts.front()->shape()) == squeezed(shape)) return std::move(parts.front());
+  if (parts.size() == 1 && squeezed(parts.front()->shape()) == squeezed(shape))
+    return std::move(parts.front());
   return std::make_unique<JoinedColumn>(std::move(parts), std::move(shape), std::move(description));
 }
 

@@ -56,7 +56,8 @@ class NpyHeader {
     skip(text, "'\"");
     const bool swapped = text.starts_with(std::endian::native == std::endian::little ? '>' : '<');
     skip(text, "<>|=");
-    if (text.starts_with('O')) refuse("holds pickled Python objects", "save it with .astype(str) or .astype(int)");
+    if (text.starts_with('O'))
+      refuse("holds pickled Python objects", "save it with .astype(str) or .astype(int)");
     const std::string_view code = text.substr(0, text.find_first_of("'\""));
     text.remove_prefix(text.empty() ? 0 : 1);
     const std::size_t size = std::min<std::uint64_t>(take_number(text), max_element_bytes + 1);

@@ -18,7 +18,8 @@ class RunBuilder {
 
   void append(const LabelRun& piece) {
     for (const std::uint32_t place : piece.missing) add_missing(keys_.size() + place);
-    std::visit([&](auto keys) { std::copy(keys.begin(), keys.end(), extend(keys.size()).begin()); }, piece.keys);
+    std::visit([&](auto keys) { std::copy(keys.begin(), keys.end(), extend(keys.size()).begin()); },
+               piece.keys);
   }
 
   /// An empty text is a missing label, as an empty cell is.

@@ -34,17 +34,20 @@ class CategoricalReader final : public BoxReader {
   LabelRun read_box(const Box& box) override {
     run_.clear();
     const std::span<Key> keys = run_.extend(box.size());
-    std::visit([&](auto codes) {
-      for (std::size_t place = 0; place < codes.size(); ++place) {
-        const std::uint64_t entry = static_cast<std::uint64_t>(Key{codes[place]}) + 1;
-        if (entry >= keys_.size()) {
-          throw_item_error(column_.description(), box, place,
-                           "the code " + std::to_string(codes[place]) + " has no category; the file is damaged");
-        }
-        keys[place] = keys_[entry].value_or(0);
-        if (!keys_[entry]) run_.add_missing(place);
-      }
-    }, codes_->read_box(box).keys);
+    std::visit(
+        [&](auto codes) {
+          for (std::size_t place = 0; place < codes.size(); ++place) {
+            const std::uint64_t entry = static_cast<std::uint64_t>(Key{codes[place]}) + 1;
+            if (entry >= keys_.size()) {
+              throw_item_error(
+                  column_.description(), box, place,
+                  "the code " + std::to_string(codes[place]) + " has no category; the file is damaged");
+            }
+            keys[place] = keys_[entry].value_or(0);
+            if (!keys_[entry]) run_.add_missing(place);
+          }
+        },
+        codes_->read_box(box).keys);
     return run_.run();
   }
 
@@ -58,7 +61,9 @@ class CategoricalReader final : public BoxReader {
 class CategoricalColumn final : public ArrayColumn {
  public:
   CategoricalColumn(StoredArray codes, StoredArray categories)
-      : ArrayColumn(std::move(codes)), categories_(std::move(categories)), type_(numbers_clash(categories_) ? LabelType::exact_text : LabelType::text) {}
+      : ArrayColumn(std::move(codes)),
+        categories_(std::move(categories)),
+        type_(numbers_clash(categories_) ? LabelType::exact_text : LabelType::text) {}
 
   LabelType type() const override { return type_; }
   std::unique_ptr<LabelReader> reader(LabelCoder& coder) const override {
@@ -96,7 +101,8 @@ class NullableReader final : public BoxReader {
 
 class NullableColumn final : public ArrayColumn {
  public:
-  NullableColumn(StoredArray values, StoredArray mask) : ArrayColumn(std::move(values)), mask_(std::move(mask)) {}
+  NullableColumn(StoredArray values, StoredArray mask)
+      : ArrayColumn(std::move(values)), mask_(std::move(mask)) {}
 
   std::unique_ptr<LabelReader> reader(LabelCoder& coder) const override {
     return std::make_unique<NullableReader>(*this, mask_, coder);
@@ -109,7 +115,8 @@ class NullableColumn final : public ArrayColumn {
 }  // namespace
 
 std::unique_ptr<LabelColumn> categorical_column(StoredArray codes, StoredArray categories) {
-  if (codes.element.label_type() != LabelType::signed_integer || codes.element.kind == ElementType::Kind::real) {
+  if (codes.element.label_type() != LabelType::signed_integer ||
+      codes.element.kind == ElementType::Kind::real) {
     throw Error(codes.description + " is damaged: its codes are not signed integers");
   }
   return std::make_unique<CategoricalColumn>(std::move(codes), std::move(categories));

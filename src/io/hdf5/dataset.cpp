@@ -41,7 +41,8 @@ Shape Dataset::chunk() const {
 void Dataset::check_written() const {
   if (volume(shape) == 0 || layout() == H5D_VIRTUAL) return;
   if (check(H5Pget_external_count(creation.get()), failure) > 0) {
-    throw Error(description + " keeps its data in raw external files; copy it into one file with h5repack -l CONTI");
+    throw Error(description +
+                " keeps its data in raw external files; copy it into one file with h5repack -l CONTI");
   }
   const Shape cell = chunk();
   hsize_t written = 0;
@@ -53,11 +54,13 @@ void Dataset::check_written() const {
     check(H5Dget_num_chunks(id.get(), space.get(), &written), failure);
     for (std::size_t axis = 0; axis < cell.size(); ++axis) needed *= (shape[axis] - 1) / cell[axis] + 1;
   }
-  if (written == 0) throw Error(description + " was created but never written; check the program that made it");
+  if (written == 0)
+    throw Error(description + " was created but never written; check the program that made it");
   if (written < needed) {
-    throw Error(fmt::format("{} is incomplete: {} of its {} chunks were never written; if the gaps are meant as "
-                            "background, store them, as with dataset[...] = dataset[...]",
-                            description, needed - written, needed));
+    throw Error(
+        fmt::format("{} is incomplete: {} of its {} chunks were never written; if the gaps are meant as "
+                    "background, store them, as with dataset[...] = dataset[...]",
+                    description, needed - written, needed));
   }
 }
 

@@ -36,7 +36,8 @@ class DirectLoader {
   explicit DirectLoader(std::shared_ptr<const Plan> plan)
       : plan_(std::move(plan)),
         dataset_(plan_->open()),
-        decoder_(plan_->filters, plan_->header.element.size, volume(plan_->chunk) * plan_->header.element.size) {}
+        decoder_(plan_->filters, plan_->header.element.size,
+                 volume(plan_->chunk) * plan_->header.element.size) {}
 
   void load(const Box& box, Chunk& chunk) {
     const std::uint32_t skipped = fetch(as_hsizes(box.start));
@@ -54,7 +55,8 @@ class DirectLoader {
     check(H5Dget_chunk_storage_size(dataset_.id.get(), start.data(), &size), dataset_.failure);
     stored_.resize(size);
     std::uint32_t skipped = 0;
-    check(H5Dread_chunk(dataset_.id.get(), H5P_DEFAULT, start.data(), &skipped, stored_.data()), dataset_.failure);
+    check(H5Dread_chunk(dataset_.id.get(), H5P_DEFAULT, start.data(), &skipped, stored_.data()),
+          dataset_.failure);
     return skipped;
   }
 
@@ -67,7 +69,8 @@ class DirectLoader {
 /// Leaves all the work to HDF5, one thread at a time.
 class LibraryLoader {
  public:
-  explicit LibraryLoader(std::shared_ptr<const Plan> plan) : plan_(std::move(plan)), dataset_(plan_->open()) {}
+  explicit LibraryLoader(std::shared_ptr<const Plan> plan)
+      : plan_(std::move(plan)), dataset_(plan_->open()) {}
 
   void load(const Box& box, Chunk& chunk) {
     chunk.bytes.resize(box.size() * plan_->header.element.size);
@@ -78,13 +81,17 @@ class LibraryLoader {
     const Handle to(H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr), failure);
     const Handle from(H5Dget_space(dataset_.id.get()), failure);
     if (box.lengths != box.array) {
-      check(H5Sselect_hyperslab(from.get(), H5S_SELECT_SET, as_hsizes(box.start).data(), nullptr, lengths.data(),
-                                nullptr), failure);
+      check(H5Sselect_hyperslab(from.get(), H5S_SELECT_SET, as_hsizes(box.start).data(), nullptr,
+                                lengths.data(), nullptr),
+            failure);
     }
     const Handle transfer(H5Pcreate(H5P_DATASET_XFER), failure);
-    check(H5Pset_vlen_mem_manager(transfer.get(), allocate_text, &chunk, [](void*, void*) {}, nullptr), failure);
+    check(H5Pset_vlen_mem_manager(
+              transfer.get(), allocate_text, &chunk, [](void*, void*) {}, nullptr),
+          failure);
     check(H5Dread(dataset_.id.get(), plan_->memory.type.get(), to.get(), from.get(), transfer.get(),
-                  chunk.bytes.data()), failure);
+                  chunk.bytes.data()),
+          failure);
   }
 
  private:
@@ -144,8 +151,9 @@ StoredArray dataset_array(const Dataset& dataset, const std::optional<std::strin
   if (memory.as_stored && dataset.layout() == H5D_CONTIGUOUS) {
     return contiguous_array(header, dataset.file(), H5Dget_offset(dataset.id.get()));
   }
-  Plan plan{header, dataset.file(), dataset.name(), std::move(memory), dataset.chunk(),
-            filters_of(dataset.creation.get(), dataset.description)};
+  Plan plan{header,          dataset.file(),
+            dataset.name(),  std::move(memory),
+            dataset.chunk(), filters_of(dataset.creation.get(), dataset.description)};
   if (plan.memory.as_stored && !plan.chunk.empty() && ChunkDecoder::can_undo(plan.filters) &&
       filters_every_chunk(dataset)) {
     return loaded_array<DirectLoader>(std::move(plan));

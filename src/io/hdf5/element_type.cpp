@@ -17,14 +17,17 @@ class TypeChooser {
     if (type_class == H5T_FLOAT) return real(stored);
     if (type_class == H5T_ENUM) return integer(stored, Handle(H5Tget_super(stored), dataset_.failure).get());
     // PyTables stores booleans as one-byte bit fields.
-    if (type_class == H5T_BITFIELD && H5Tget_size(stored) == 1) return as_stored(Kind::unsigned_integer, stored);
+    if (type_class == H5T_BITFIELD && H5Tget_size(stored) == 1)
+      return as_stored(Kind::unsigned_integer, stored);
     if (type_class == H5T_INTEGER && H5Tget_precision(stored) <= 64) return integer(stored, stored);
-    throw Error(dataset_.description + " holds neither numbers of up to 64 bits nor text; name another dataset");
+    throw Error(dataset_.description +
+                " holds neither numbers of up to 64 bits nor text; name another dataset");
   }
 
  private:
   [[nodiscard]] MemoryType as_stored(Kind kind, hid_t stored) const {
-    const bool swapped = H5Tget_order(stored) == (std::endian::native == std::endian::little ? H5T_ORDER_BE : H5T_ORDER_LE);
+    const bool swapped =
+        H5Tget_order(stored) == (std::endian::native == std::endian::little ? H5T_ORDER_BE : H5T_ORDER_LE);
     return {{kind, H5Tget_size(stored), swapped}, Handle(H5Tcopy(stored), dataset_.failure), true};
   }
 
@@ -67,7 +70,8 @@ MemoryType memory_type(const Dataset& dataset, const std::optional<std::string>&
   const hid_t stored = dataset.type.get();
   if (!field) return TypeChooser(dataset).choose(stored);
   const int member = check(H5Tget_member_index(stored, field->c_str()), dataset.failure);
-  const MemoryType inner = TypeChooser(dataset).choose(Handle(H5Tget_member_type(stored, member), dataset.failure).get());
+  const MemoryType inner =
+      TypeChooser(dataset).choose(Handle(H5Tget_member_type(stored, member), dataset.failure).get());
   Handle record(H5Tcreate(H5T_COMPOUND, inner.element.size), dataset.failure);
   check(H5Tinsert(record.get(), field->c_str(), 0, inner.type.get()), dataset.failure);
   return {inner.element, std::move(record)};

@@ -63,11 +63,13 @@ std::vector<H5Z_filter_t> filters_of(hid_t creation, const std::string& descript
   for (unsigned place = 0; place < filters.size(); ++place) {
     std::array<char, 40> name{};
     const H5Z_filter_t filter = check(
-        H5Pget_filter2(creation, place, nullptr, nullptr, nullptr, name.size() - 1, name.data(), nullptr), failure);
+        H5Pget_filter2(creation, place, nullptr, nullptr, nullptr, name.size() - 1, name.data(), nullptr),
+        failure);
     if (filter == lzf_filter) register_lzf(failure);
     if (H5Zfilter_avail(filter) <= 0) {
-      throw Error(fmt::format("{} needs HDF5 filter {} ({}); set HDF5_PLUGIN_PATH to its plugin, or save it with gzip",
-                              description, filter, name[0] == '\0' ? "unnamed" : name.data()));
+      throw Error(fmt::format(
+          "{} needs HDF5 filter {} ({}); set HDF5_PLUGIN_PATH to its plugin, or save it with gzip",
+          description, filter, name[0] == '\0' ? "unnamed" : name.data()));
     }
     filters[place] = filter;
   }
@@ -76,10 +78,12 @@ std::vector<H5Z_filter_t> filters_of(hid_t creation, const std::string& descript
 
 bool ChunkDecoder::can_undo(std::span<const H5Z_filter_t> filters) {
   if (!filters.empty() && filters[0] == H5Z_FILTER_SHUFFLE) filters = filters.subspan(1);
-  return filters.empty() || (filters.size() == 1 && (filters[0] == H5Z_FILTER_DEFLATE || filters[0] == lzf_filter));
+  return filters.empty() ||
+         (filters.size() == 1 && (filters[0] == H5Z_FILTER_DEFLATE || filters[0] == lzf_filter));
 }
 
-ChunkDecoder::ChunkDecoder(std::vector<H5Z_filter_t> filters, std::size_t element_size, std::size_t chunk_bytes)
+ChunkDecoder::ChunkDecoder(std::vector<H5Z_filter_t> filters, std::size_t element_size,
+                           std::size_t chunk_bytes)
     : filters_(std::move(filters)),
       element_size_(element_size),
       chunk_bytes_(chunk_bytes),
@@ -107,7 +111,8 @@ bool ChunkDecoder::undo(H5Z_filter_t filter, std::span<const std::byte> from, st
     return libdeflate_zlib_decompress(inflater_, from.data(), from.size(), to.data(), to.size(), nullptr) ==
            LIBDEFLATE_SUCCESS;
   }
-  if (filter == lzf_filter) return lzf_decompress(from.data(), from.size(), to.data(), to.size()) == to.size();
+  if (filter == lzf_filter)
+    return lzf_decompress(from.data(), from.size(), to.data(), to.size()) == to.size();
   if (from.size() != to.size()) return false;
   unshuffle(from, to.data(), element_size_);
   return true;

@@ -58,7 +58,8 @@ VirtualSources::Mapping VirtualSources::mapping(std::size_t index) const {
   const auto fetch = [&](auto get) {
     return fetch_name([&](char* text, std::size_t size) { return get(list, index, text, size); });
   };
-  Mapping mapping{source_file(dataset_.file(), fetch(H5Pget_virtual_filename)), fetch(H5Pget_virtual_dsetname),
+  Mapping mapping{source_file(dataset_.file(), fetch(H5Pget_virtual_filename)),
+                  fetch(H5Pget_virtual_dsetname),
                   Handle(H5Pget_virtual_srcspace(list, index), dataset_.failure),
                   Handle(H5Pget_virtual_vspace(list, index), dataset_.failure)};
   mapping.bounds = bounds_of(mapping.to, dataset_.shape, dataset_.failure);
