@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "clustcmp/core/memory.hpp"
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/save_table.hpp"
@@ -10,6 +9,7 @@
 #include "clustcmp/report/text.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
+#include "make_result.hpp"
 
 namespace clustcmp {
 namespace {
@@ -76,17 +76,12 @@ void compare(const Arguments& arguments, const JobContext& context) {
   context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
 
   const TableReading reading = read_table(options, context.ranks, context.execution);
-  const std::uint64_t peak_of_ranks = context.ranks.all_max(peak_memory_bytes());
   context.ranks.on_root([&] {
     for (const std::string& note : reading.notes) context.console.note(note);
     if (table_path) save_table(*reading.table, *table_path);
-    Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
-                  reading.ignored_items,
-                  scores_of(*reading.table, reading.feature_sums, request, context.execution)};
+    Result result = make_result(reading, scores_of(*reading.table, reading.feature_sums, request, context.execution));
     if (shows_differences) write_differences(arguments, result, *reading.table);
-    result.run = {
-        context.ranks.size(),  context.execution.threads(), std::max(peak_of_ranks, peak_memory_bytes()),
-        reading.count_seconds, reading.reduce_seconds,      context.since_start.seconds()};
+    result.run = run_figures(reading, context, context.since_start);
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));
   });
 }

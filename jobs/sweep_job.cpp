@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "clustcmp/core/memory.hpp"
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/sweep_sources.hpp"
 #include "clustcmp/report/sweep.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
+#include "make_result.hpp"
 
 namespace clustcmp {
 namespace {
@@ -27,16 +27,12 @@ std::vector<Result> compare_all(InputOptions options, const std::vector<std::str
         context.within(fmt::format("candidate {} of {}", place + 1, candidates.size()));
     options.candidate = candidates[place];
     const TableReading reading = read_table(options, context.ranks, execution);
-    const std::uint64_t peak_of_ranks = context.ranks.all_max(peak_memory_bytes());
     context.ranks.on_root([&] {
       for (const std::string& note : reading.notes) {
         if (notes.insert(note).second) context.console.note(note);
       }
-      Result result{reading.reference_source, reading.candidate_source, reading.aligned_by,
-                    reading.ignored_items, score(*reading.table, request, execution)};
-      result.run = {
-          context.ranks.size(),  execution.threads(),    std::max(peak_of_ranks, peak_memory_bytes()),
-          reading.count_seconds, reading.reduce_seconds, watch.seconds()};
+      Result result = make_result(reading, score(*reading.table, request, execution));
+      result.run = run_figures(reading, context, watch);
       for (NamedPairing& named : result.scores.pairings) release(named.pairing.column_of_row);
       results.push_back(std::move(result));
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/memory.hpp"
 #include "clustcmp/io/source.hpp"
 #include "clustcmp/mpi/tabulate.hpp"
 #include "io/features/sum_features.hpp"
@@ -77,6 +78,7 @@ TableReading read_on_all(const InputOptions& options, const Communicator& ranks,
   if (!columns.features) columns = {};
   ranks.on_root([&] { finish(std::move(counted.counts), checked_items(read), options, execution, reading); });
   if (columns.features) reading.feature_sums = sum_features(columns, reading.table, ranks, execution);
+  reading.peak_memory_bytes = ranks.all_max(peak_memory_bytes());
   return reading;
 }
 

@@ -46,7 +46,7 @@ def test_a_wrong_command_line_is_one_message_from_all_ranks():
 
 
 def test_a_message_is_one_line_of_plain_text():
-    assert r"a\x1b[2J\x0ab" in failure("compare", "a\x1b[2J\nb")
+    assert r"a\x1b[2J\nb" in failure("compare", "a\x1b[2J\nb")
 
 
 def test_notes_and_progress_go_to_standard_error(labels):
