@@ -79,7 +79,8 @@ void compare(const Arguments& arguments, const JobContext& context) {
   context.ranks.on_root([&] {
     for (const std::string& note : reading.notes) context.console.note(note);
     if (table_path) save_table(*reading.table, *table_path);
-    Result result = make_result(reading, scores_of(*reading.table, reading.feature_sums, request, context.execution));
+    Result result =
+        make_result(reading, scores_of(*reading.table, reading.feature_sums, request, context.execution));
     if (shows_differences) write_differences(arguments, result, *reading.table);
     result.run = run_figures(reading, context, context.since_start);
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));

@@ -10,6 +10,7 @@ namespace clustcmp {
 [[nodiscard]] Result make_result(const TableReading& reading, Scores scores);
 
 /// How the run has gone up to now, on rank 0.
-[[nodiscard]] RunFigures run_figures(const TableReading& reading, const JobContext& context, const Stopwatch& since_start);
+[[nodiscard]] RunFigures run_figures(const TableReading& reading, const JobContext& context,
+                                     const Stopwatch& since_start);
 
 }  // namespace clustcmp

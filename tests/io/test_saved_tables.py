@@ -40,7 +40,9 @@ def test_a_saved_table_gives_the_same_again(tmp_path, kind, ending):
     reference, candidate = labels[draw(90, clusters=len(labels))]
     path = write_hdf5(tmp_path / "a.h5", reference=reference, candidate=candidate)
     options = [
-        f"{rule}-{side}={label}" for rule, label in zip(rules[::2], rules[1::2], strict=True) for side in ("reference", "candidate")
+        f"{rule}-{side}={label}"
+        for rule, label in zip(rules[::2], rules[1::2], strict=True)
+        for side in ("reference", "candidate")
     ]
     first, second = tmp_path / f"first.{ending}", tmp_path / f"second.{ending}"
     result = compare(path, *options, "--save-table", first)

@@ -112,7 +112,9 @@ def test_a_full_disk(labels, kind, ranks):
         {shlex.join(command(*words.split(), "--quiet", ranks=ranks))}
         echo $?; ls -A; cat {name}
     """
-    done = subprocess.run([*PRIVATE_MOUNTS, "sh", "-c", script], cwd=labels.parent, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [*PRIVATE_MOUNTS, "sh", "-c", script], cwd=labels.parent, capture_output=True, text=True, timeout=60
+    )
     assert done.stdout.split() == ["1", name, "earlier"]
     (message,) = (line for line in done.stderr.splitlines() if line.startswith("clustcmp: "))
     assert "cannot write" in message and ".partial" not in message

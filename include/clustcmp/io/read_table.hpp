@@ -35,7 +35,7 @@ struct TableReading {
   std::vector<std::string> notes;
   double count_seconds = 0;
   double reduce_seconds = 0;
-  std::uint64_t peak_memory_bytes = 0;  // of the rank that held most
+  std::uint64_t peak_memory_bytes = 0;      // of the rank that held most
   std::optional<FeatureSums> feature_sums;  // if there are features
 };
 

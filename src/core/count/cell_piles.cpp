@@ -3,10 +3,18 @@
 #include <atomic>
 #include <utility>
 
+#include "core/count/key_index.hpp"
+
 namespace clustcmp {
 namespace {
 
 constexpr std::size_t chunk_cells = ChunkPool::chunk_cells;
+
+/// A cheap hash will do, since uneven piles cost only time. It is independent of that in CellSums.
+std::size_t pile_of(const KeyedCell& cell) {
+  const std::uint64_t mixed = scrambled(cell.reference) + static_cast<std::uint64_t>(cell.candidate);
+  return scrambled(static_cast<Key>(mixed)) / (UINT64_MAX / CellPiles::pile_count + 1);
+}
 
 /// Piles grow in step. Their limits differ, so that they are not all at their tallest at once.
 std::size_t most_chunks(std::size_t pile, std::size_t summed_chunks) {
@@ -23,27 +31,24 @@ std::size_t most_chunks(std::size_t pile, std::size_t summed_chunks) {
 }  // namespace
 
 CellPiles::Dealer::Dealer(CellPiles& piles) : piles_(piles) {
-  for (OpenChunk& open : open_) {
-    open.next = piles.pool_.take().data();
-    open.end = open.next + chunk_cells;
-  }
+  for (OpenChunk& open : open_) open = fresh_chunk();
 }
 
 void CellPiles::Dealer::add(std::span<const KeyedCell> cells) {
-  std::array<std::uint16_t, 512> marks;
-  in_batches(cells, marks.size(), [&](std::span<const KeyedCell> batch) {
-    spread_cells(batch, marks.data());
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      const std::size_t pile = marks[i] % pile_count;
-      OpenChunk& open = open_[pile];
-      *open.next++ = batch[i];
-      __builtin_prefetch(open.next + 2, 1);
-      if (open.next != open.end) continue;
-      piles_.put(pile, {open.end - chunk_cells, open.end}, scratch_);
-      open.next = piles_.pool_.take().data();
-      open.end = open.next + chunk_cells;
-    }
-  });
+  for (const KeyedCell& cell : cells) {
+    const std::size_t pile = pile_of(cell);
+    OpenChunk& open = open_[pile];
+    *open.next++ = cell;
+    __builtin_prefetch(open.next + 2, 1);
+    if (open.next != open.end) continue;
+    piles_.put(pile, {open.end - chunk_cells, open.end}, scratch_);
+    open = fresh_chunk();
+  }
+}
+
+CellPiles::Dealer::OpenChunk CellPiles::Dealer::fresh_chunk() {
+  const Chunk chunk = piles_.pool_.take();
+  return {chunk.data(), chunk.data() + chunk.size()};
 }
 
 void CellPiles::Dealer::finish() {
@@ -108,6 +113,7 @@ Buffer<KeyedCell> CellPiles::take(const Execution& execution) {
   std::atomic<std::size_t> size = 0;
   std::vector<CellSums> scratch(execution.threads());
   execution.for_each(pile_count, [&](std::size_t pile, unsigned worker) {
+    execution.report({"summing cells", pile, pile_count});
     piles_[pile].stack.sum_into(scratch[worker]);
     const std::span<const KeyedCell> sums = scratch[worker].cells();
     std::ranges::copy(sums, cells.data() + size.fetch_add(sums.size()));

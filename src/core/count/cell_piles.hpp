@@ -29,6 +29,8 @@ class CellPiles {
       KeyedCell* end;
     };
 
+    [[nodiscard]] OpenChunk fresh_chunk();
+
     CellPiles& piles_;
     std::array<OpenChunk, pile_count> open_;
     CellSums scratch_;

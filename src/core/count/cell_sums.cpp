@@ -92,8 +92,4 @@ void CellSums::index_from(std::size_t first) {
   }
 }
 
-void spread_cells(std::span<const KeyedCell> cells, std::uint16_t* marks) {
-  for (const KeyedCell& cell : cells) *marks++ = static_cast<std::uint16_t>(hash_of(cell));
-}
-
 }  // namespace clustcmp

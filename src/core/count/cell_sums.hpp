@@ -45,7 +45,4 @@ class CellSums {
   int shift_ = 0;
 };
 
-/// Writes 16 well-mixed bits for each cell, which are independent of its slot in a CellSums.
-void spread_cells(std::span<const KeyedCell> cells, std::uint16_t* marks);
-
 }  // namespace clustcmp

@@ -89,7 +89,9 @@ Matrix<Count> in_smallest_forms(Matrix<Count> listed) {
 
 KeyedCounts sort_into_rows(Buffer<KeyedCell> cells, const Execution& execution) {
   Buffer<KeyedCell> spare(cells.size());
+  execution.report({"sorting cells", 0, 2});
   Buffer<Key> candidate = number_columns(cells, spare, execution);
+  execution.report({"sorting cells", 1, 2});
   // The sort is stable, so each row's cells stay in column order.
   Groups rows = sort_into_groups<&KeyedCell::reference>(cells, spare, execution);
   release(spare);

@@ -10,6 +10,13 @@
 
 namespace clustcmp {
 
+/// A quick hash, whose high bits depend on all of the key's.
+[[nodiscard]] constexpr std::uint64_t scrambled(Key key) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  const std::uint64_t product = static_cast<std::uint64_t>(key) * golden_ratio;
+  return product ^ (product >> 32);
+}
+
 /// Numbers keys in the order they are first inserted.
 class KeyIndex {
  public:
@@ -37,10 +44,8 @@ class KeyIndex {
   };
 
   [[nodiscard]] std::size_t slot_of(Key key) const {
-    // Two rounds of multiplying, because one leaves some regular steps between keys in clumps.
-    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    const std::uint64_t mixed = static_cast<std::uint64_t>(key) * golden_ratio;
-    std::size_t slot = (mixed ^ (mixed >> 32)) * golden_ratio >> shift_;
+    std::size_t slot =
+        scrambled(static_cast<Key>(scrambled(key))) >> shift_;  // once leaves some steps in clumps
     while (slots_[slot].key != key && slots_[slot].number != no_cluster)
       slot = (slot + 1) & (slots_.size() - 1);
     return slot;
