@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "clustcmp/mpi/launch.hpp"
 #include "clustcmp/report/markup.hpp"
@@ -71,14 +72,37 @@ void run(const std::vector<std::string>& words, const Communicator& ranks, const
   job->run(arguments, {ranks, execution, console, since_start});
 }
 
+void print_error(std::string_view message) {
+  StopSignals::fall_silent();
+  fmt::print(stderr, "clustcmp: {}\n", printable(message));
+}
+
+/// For an exception that the ranks have not agreed on.
+[[noreturn]] void terminate_all() noexcept {
+  try {
+    if (std::current_exception()) std::rethrow_exception(std::current_exception());
+  } catch (const std::exception& error) {
+    print_error(describe_failure(error));
+  }
+  abort_all_ranks(exit_failure);
+  std::_Exit(exit_failure);
+}
+
 int run_and_report(const std::vector<std::string>& words) {
+  if (const auto first = is_first_task_without_mpi()) {
+    if (*first) {
+      print_error(
+          "srun started several tasks without MPI, so each would do the whole job: use srun --mpi=pmix, or "
+          "unset SLURM_STEP_NUM_TASKS if each has a job of its own");
+    }
+    return exit_failure;
+  }
   const Stopwatch since_start;
   StopSignals stop_signals;
   const Launch launch;
   stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
-    StopSignals::fall_silent();
-    if (launch.ranks().is_root()) fmt::print(stderr, "clustcmp: {}\n", printable(message));
+    if (launch.ranks().is_root()) print_error(message);
     return code;
   };
   try {
@@ -98,6 +122,6 @@ int run_and_report(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   // Nothing else is caught: unwinding one rank alone would strand the others in a collective call.
-  std::set_terminate(clustcmp::abort_all_ranks);
+  std::set_terminate(clustcmp::terminate_all);
   return clustcmp::run_and_report({argv + 1, argv + argc});
 }

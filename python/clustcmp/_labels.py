@@ -55,7 +55,7 @@ def _pandas_column(values: Any, name: str) -> _core.Column | None:
     if is_instance(values, "pandas", "Categorical"):
         names = values.categories
         if names.dtype.kind == "f" and not (names % 1 == 0).all():
-            names = names.astype(str)
+            names = [as_bytes(category) for category in names]
         return _core.coded(_array_column(values.codes, name), read_labels(names, name).column)
     if is_instance(values, "pandas.arrays", "ArrowExtensionArray"):
         return _flat_column(values.__arrow_array__(), name)
@@ -116,6 +116,8 @@ def _simple_column(labels: list[Any]) -> _core.Column:
 
 def _simplest(label: Any) -> Any:
     """None for a missing label, an int for a whole number, and a float for any other real number."""
+    if isinstance(label, np.datetime64 | np.timedelta64):
+        return None if np.isnat(label) else str(label)
     if isinstance(label, int | numbers.Integral):
         return int(label)
     if isinstance(label, np.generic) or is_instance(label, "torch", "Tensor"):

@@ -121,12 +121,24 @@ def contingency_matrix(
     if eps is not None and not 0 <= eps < np.inf:
         raise ValueError(f"eps must be a finite number, 0 or more, not {eps!r}")
     table = _tabulate(labels_true, labels_pred)
+    if table is not None:
+        true, predicted = _ranked(labels_true), _ranked(labels_pred)
+        if true is not labels_true or predicted is not labels_pred:
+            table = _tabulate(true, predicted)
     if sparse:
         from scipy.sparse import csr_matrix
 
         return csr_matrix((0, 0) if table is None else Table(table).to_sparse(), dtype=dtype)
     counts = np.empty((0, 0), dtype) if table is None else np.asarray(Table(table), dtype)
     return counts if eps is None else counts + eps
+
+
+def _ranked(labels: Any) -> Any:
+    """Intervals, durations and the like are counted as text, which sorts otherwise, so they become their ranks."""
+    values = np.asarray(labels, object if isinstance(labels, list | tuple) else None)
+    if values.dtype.kind not in "Omf" or isinstance(values.flat[0], str | bytes):
+        return labels
+    return np.unique(values, return_inverse=True)[1]
 
 
 def _check_average(method: str) -> None:

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 #include "clustcmp/core/memory.hpp"
@@ -11,8 +13,15 @@ namespace {
 
 constexpr std::align_val_t cache_line{64};
 constexpr std::size_t huge_page = std::size_t{1} << 21;
-// Smaller blocks cannot matter enough to pay for a look at the memory in use.
+// The free memory is looked up each time this much has been asked for, in one block or in many.
 constexpr std::size_t checked_bytes = std::size_t{32} << 20;
+std::atomic<std::size_t> asked_bytes = 0;
+
+void check_room(std::size_t bytes) {
+  const std::size_t before = asked_bytes.fetch_add(bytes);
+  if (before % checked_bytes + bytes < checked_bytes) return;
+  if (std::max(bytes, checked_bytes) > available_memory_bytes()) throw std::bad_alloc();
+}
 
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
 
@@ -20,7 +29,7 @@ std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(
 
 void* allocate_bytes(std::size_t bytes) {
   if (bytes < huge_page) return ::operator new(bytes, cache_line);
-  if (bytes >= checked_bytes && bytes > available_memory_bytes()) throw std::bad_alloc();
+  check_room(bytes);
   const std::size_t length = whole_pages(bytes);
   // One page more, so that an aligned block can be cut from it.
   void* mapped =

@@ -112,12 +112,26 @@ class Writer {
   void write_together() {
     ranks_.on_root([&] { GeneratedFile::create(temporary_, failure_, generation_, 0).close(); });
     check_reachable();
-    GeneratedFile file = GeneratedFile::open_on_all_ranks(temporary_, failure_);
+    const std::unique_ptr<GeneratedFile> file = open_together();
     const Range items = ranks_.share(generation_.items);
     ranks_.all_or_none(
-        [&] { file.fill(generation_.recipe, items, items.begin, execution_, progress_of(items.size())); });
-    ranks_.all_or_none([&] { file.close(); });
+        [&] { file->fill(generation_.recipe, items, items.begin, execution_, progress_of(items.size())); });
+    ranks_.all_or_none([&] { file->close(); });
     ranks_.on_root([&] { GeneratedFile::open(temporary_, failure_).finish(); });
+  }
+
+  /// HDF5 returns from the collective open on every rank, even when it fails.
+  [[nodiscard]] std::unique_ptr<GeneratedFile> open_together() const {
+    std::unique_ptr<GeneratedFile> file;
+    try {
+      ranks_.all_or_none([&] {
+        file = std::make_unique<GeneratedFile>(GeneratedFile::open_on_all_ranks(temporary_, failure_));
+      });
+    } catch (const AgreedError&) {
+      std::ignore = file.release();  // closing is collective too, and would wait for the ranks that failed
+      throw;
+    }
+    return file;
   }
 
   void check_reachable() const {

@@ -53,6 +53,11 @@ void throw_unwritable(const fs::path& path, std::string_view reason) {
 OutputFile::OutputFile(const fs::path& path) {
   try {
     if (fs::is_other(path)) throw_unwritable(path, "it is a device or a pipe, not a file");
+    for (const char* stream : {"/dev/stdout", "/dev/stderr"}) {
+      std::error_code not_a_file;
+      if (fs::equivalent(path, stream, not_a_file))
+        throw_unwritable(path, fmt::format("{} goes to it", stream));
+    }
     path_ = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
   } catch (const fs::filesystem_error& error) {
     throw_unwritable(path, error.code().message());
@@ -71,6 +76,10 @@ OutputFile::~OutputFile() {
 void OutputFile::commit() {
   const std::scoped_lock lock(unfinished_mutex);
   try {
+    if (const fs::file_status earlier = fs::status(path_); earlier.type() == fs::status(temporary_).type()) {
+      std::error_code unsupported;
+      fs::permissions(temporary_, earlier.permissions(), unsupported);
+    }
     if (fs::is_directory(temporary_) && fs::is_directory(path_)) return replace_directory(path_, temporary_);
     fs::rename(temporary_, path_);
   } catch (const fs::filesystem_error& error) {

@@ -3,9 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
-#include <exception>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +18,11 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+bool has_launcher() {
+  return !variable("OMPI_COMM_WORLD_SIZE").empty() || !variable("PMIX_RANK").empty() ||
+         !variable("PMI_RANK").empty();
+}
+
 bool mpi_is_running() {
   int started = 0;
   int ended = 0;
@@ -31,15 +34,9 @@ bool mpi_is_running() {
 }  // namespace
 
 Launch::Launch() {
-  const std::string_view open_mpi_ranks = variable("OMPI_COMM_WORLD_SIZE");
-  if (open_mpi_ranks.empty() && variable("PMIX_RANK").empty() && variable("PMI_RANK").empty()) {
-    const std::string_view tasks = variable("SLURM_STEP_NUM_TASKS");
-    if (tasks.empty() || tasks == "1") return;
-    if (variable("SLURM_PROCID") != "0") std::exit(EXIT_FAILURE);  // one message is enough
-    throw Error(
-        "srun started several tasks without MPI, so each would do the whole job: use srun --mpi=pmix");
-  }
+  if (!has_launcher()) return;
   // On one node all traffic goes through shared memory, so the 0.2 s search for a network is spared.
+  const std::string_view open_mpi_ranks = variable("OMPI_COMM_WORLD_SIZE");
   if (!open_mpi_ranks.empty() && open_mpi_ranks == variable("OMPI_COMM_WORLD_LOCAL_SIZE")) {
     setenv("OMPI_MCA_pml", "ob1", 0);
   }
@@ -72,14 +69,15 @@ unsigned share_of_cores(const Communicator& ranks) {
   return std::max(1U, usable_cores() / std::max(1U, static_cast<unsigned>(sharers)));
 }
 
-void abort_all_ranks() noexcept {
-  try {
-    if (std::current_exception()) std::rethrow_exception(std::current_exception());
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "clustcmp: %s\n", describe_failure(error).c_str());
-  }
-  if (mpi_is_running()) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-  std::_Exit(EXIT_FAILURE);
+std::optional<bool> is_first_task_without_mpi() {
+  const std::string_view tasks = variable("SLURM_STEP_NUM_TASKS");
+  const bool interactive = !variable("SLURM_PTY_PORT").empty();  // the shell of srun --pty runs alone
+  if (has_launcher() || tasks.empty() || tasks == "1" || interactive) return std::nullopt;
+  return variable("SLURM_PROCID") == "0";
+}
+
+void abort_all_ranks(int code) {
+  if (mpi_is_running()) MPI_Abort(MPI_COMM_WORLD, code);
 }
 
 }  // namespace clustcmp

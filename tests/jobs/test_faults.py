@@ -163,3 +163,28 @@ def test_a_device_is_not_replaced(tmp_path, labels):
     os.mkfifo(tmp_path / "pipe.csv")
     assert "pipe" in failure("compare", labels, "--pairs", tmp_path / "pipe.csv")
     assert (tmp_path / "pipe.csv").is_fifo()
+
+
+def test_an_output_does_not_replace_where_the_result_is_printed(tmp_path, labels):
+    with open(tmp_path / "printed", "w") as printed:
+        words = command("compare", labels, "--pairs", "/dev/stdout")
+        done = subprocess.run(words, stdout=printed, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and "/dev/stdout goes to it" in done.stderr
+
+
+def test_a_private_output_stays_private(tmp_path, labels):
+    (tmp_path / "pairs.csv").touch(0o600)
+    run("compare", labels, "--pairs", tmp_path / "pairs.csv")
+    assert (tmp_path / "pairs.csv").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.unsanitized
+def test_running_out_of_memory_on_many_threads(tmp_path):
+    run("generate", tmp_path / "thin.h5", "--items", "3M", "--clusters", "1M")
+    for megabytes in range(30, 110, 4):
+
+        def cap(limit=megabytes << 20):
+            resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+
+        assert "out of memory" in failure("compare", tmp_path / "thin.h5", "--threads", 24, preexec_fn=cap)

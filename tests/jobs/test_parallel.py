@@ -62,3 +62,4 @@ def test_tasks_that_srun_started_without_mpi_are_refused(labels):
     step = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
     assert "--mpi=pmix" in failure("compare", labels, env=step)
     assert run("compare", labels, code=1, env=step | {"SLURM_PROCID": "1"}).stderr == ""
+    assert compare(labels, env=step | {"SLURM_PTY_PORT": "40000"})["items"] == 3

@@ -10,6 +10,7 @@ from dataclasses import asdict
 
 import numpy as np
 import oracle
+import pandas as pd
 import program
 import pytest
 
@@ -194,3 +195,8 @@ def test_another_thread_can_run_and_interrupt():
         accumulator.update(hours_of_work, hours_of_work)
     signal.signal(signal.SIGINT, previous)
     assert accumulator.result().items == 1
+
+
+@pytest.mark.parametrize("labels", [pd.Categorical([1.0, 1.5, 1.5]), np.array([0, 1, 1], "M8[ns]")])
+def test_a_label_taken_from_a_column_can_be_ignored(labels):
+    assert clustcmp.compare(labels, [0, 1, 1], ignore_reference=labels[0]).ignored_items == 1

@@ -161,7 +161,7 @@ def test_columns_are_not_copied(hold):
         ([1, "a", 1.5], ["1", "1.5", "a"]),
         ([b"\xff", b"a", "a"], ["a", "\udcff"]),
         (["\udcff", pd.NA, "a"], ["a", "\udcff"]),
-        (pd.Categorical([0.5, None, 2.0]), ["0.5", "2.0"]),
+        (pd.Categorical([0.5, None, 2.0]), ["0.5", "2"]),
         (pd.Categorical(range(100))[[70, 5, 70]], [5, 70]),
         (pl.Series([datetime.date(2020, 1, 2), None, None]), ["2020-01-02"]),
     ],

@@ -100,3 +100,16 @@ def test_the_sparse_contingency_matrix_is_the_same():
 def test_bad_arguments_are_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.cut([15, 5, 15], [2, 10, 20]),
+        pd.Categorical([10.5, 2.5, 10.5]),
+        np.array([10, 2, 10], "m8[s]"),
+        [10**21, 2, 10**21],
+    ],
+)
+def test_contingency_rows_follow_the_order_of_the_values(labels):
+    assert ours.contingency_matrix(labels, [0, 1, 1]).tolist() == [[0, 1], [1, 1]]

@@ -11,7 +11,7 @@ namespace clustcmp {
 /// Unless it is committed, what was written is removed and an earlier output stays as it was.
 class OutputFile {
  public:
-  /// Follows a link. Throws Error if the path is a device or a pipe, which a rename would destroy.
+  /// Follows a link. Throws Error if the path is a device, a pipe or where we print: a rename would lose it.
   explicit OutputFile(const std::filesystem::path& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -19,7 +19,7 @@ class OutputFile {
 
   /// Where to write. The name starts with a dot and ends in ".partial".
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
-  /// A directory replaces a directory, with all that is in it.
+  /// Keeps an earlier output's permissions. A directory replaces a directory, with all that is in it.
   void commit();
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "clustcmp/mpi/communicator.hpp"
 
 namespace clustcmp {
@@ -7,7 +9,6 @@ namespace clustcmp {
 /// Starts MPI if a launcher started this process, and ends it. Alone, MPI is never touched.
 class Launch {
  public:
-  /// Throws Error under an srun that gives its tasks no way to find each other.
   Launch();
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
@@ -22,7 +23,10 @@ class Launch {
 /// Collective. The cores this rank may use, over the number of ranks on its node that may use them too.
 [[nodiscard]] unsigned share_of_cores(const Communicator& ranks);
 
-/// A terminate handler: prints the exception and ends every rank with exit code 1.
-[[noreturn]] void abort_all_ranks() noexcept;
+/// Nothing, unless srun started this process as one of several tasks that have no way to find each other.
+[[nodiscard]] std::optional<bool> is_first_task_without_mpi();
+
+/// Ends every rank, if MPI is running.
+void abort_all_ranks(int code);
 
 }  // namespace clustcmp

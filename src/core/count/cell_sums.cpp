@@ -76,9 +76,10 @@ void CellSums::reset(std::size_t expected_cells) {
 void CellSums::make_room(std::size_t more_cells) {
   const std::size_t slots = (size_ + more_cells + 1) * slots_per_cell;
   if (slots <= index_.size()) return;
+  // The cells grow first, so that a failure leaves the index no larger than they are.
+  cells_.resize(std::max(cells_.size(), std::bit_ceil(slots) / slots_per_cell));
   index_.assign(std::bit_ceil(slots), 0);
   shift_ = std::countl_zero(index_.size()) + 1;
-  cells_.resize(std::max(cells_.size(), index_.size() / slots_per_cell));
   index_from(1);
 }
 

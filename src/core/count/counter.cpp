@@ -47,7 +47,7 @@ class Counter::State {
 
   KeyedCounts freeze() {
     const Execution threads = threads_for(workload_.seen, execution_);
-    flush(threads);
+    unless_broken([&] { flush(threads); });
     KeyedCounts counts = combine(sort_into_rows(store_.take(threads), threads), grid_.get());
     counts.items = items_;
     return counts;
@@ -74,7 +74,20 @@ class Counter::State {
 
   Tally::Outcome count(const Block& block, Worker& worker) {
     const std::scoped_lock lock(worker.counting);
-    return tally_of(worker).add(block, grid_.get());
+    Tally::Outcome outcome;
+    unless_broken([&] { outcome = tally_of(worker).add(block, grid_.get()); });
+    return outcome;
+  }
+
+  /// A step that ran out of memory has left its work half done, so no other may follow it.
+  void unless_broken(const std::function<void()>& step) {
+    if (broken_) throw std::bad_alloc();
+    try {
+      step();
+    } catch (const std::bad_alloc&) {
+      broken_ = true;
+      throw;
+    }
   }
 
   Tally& tally_of(Worker& worker) {
@@ -95,7 +108,11 @@ class Counter::State {
     std::vector<std::unique_lock<std::mutex>> halted;
     halted.reserve(workers_.size());
     for (Worker& worker : workers_) halted.emplace_back(worker.counting);
+    unless_broken([&] { widen_if_it_pays(); });
+    planning_ = false;
+  }
 
+  void widen_if_it_pays() {
     const Execution threads = threads_for(missed_, execution_);
     flush(threads);
     workload_.repeats = repeats_, workload_.missed = missed_;
@@ -108,7 +125,6 @@ class Counter::State {
         store_.size() + (grid_ ? grid_->size() / 64 + grid_->rows().size() + grid_->columns().size() : 0);
     next_plan_ =
         missed_ + std::max<std::uint64_t>(slice_entries, widened ? cost : std::max(cost, missed_.load()) / 2);
-    planning_ = false;
   }
 
   void move_to(std::unique_ptr<Grid> wider, const Execution& threads) {
@@ -118,7 +134,8 @@ class Counter::State {
     const Buffer<KeyedCell> cells = store_.take(threads);
     threads.for_each(cells.size() / slice_entries + 1, [&](std::size_t task, unsigned worker) {
       const auto rest = std::span(cells).subspan(task * slice_entries);
-      tally_of(workers_[worker]).add(rest.first(std::min(slice_entries, rest.size())), *grid_);
+      unless_broken(
+          [&] { tally_of(workers_[worker]).add(rest.first(std::min(slice_entries, rest.size())), *grid_); });
     });
   }
 
@@ -130,6 +147,7 @@ class Counter::State {
   std::mutex plan_mutex_;  // guards the next two
   Count items_ = 0;
   Workload workload_;
+  std::atomic<bool> broken_ = false;
   std::atomic<bool> planning_ = false;
   std::atomic<std::uint64_t> repeats_ = 0;
   std::atomic<std::uint64_t> missed_ = 0;
