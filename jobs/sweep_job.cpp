@@ -56,9 +56,12 @@ void sweep(const Arguments& arguments, const JobContext& context) {
   const auto plot = arguments.text("plot");
 
   std::vector<std::string> candidates;
-  context.ranks.all_or_none(
-      [&] { candidates = sweep_candidates(options, std::span(sources).subspan(1), context.execution); });
+  std::vector<std::string> notes;
+  context.ranks.all_or_none([&] {
+    candidates = sweep_candidates(options, std::span(sources).subspan(1), notes, context.execution);
+  });
   context.ranks.on_root([&] {
+    for (const std::string& note : notes) context.console.note(note);
     for (std::size_t place = 1; plot && place < sources.size(); ++place) {
       options.candidate = sources[place];
       check_outputs({*plot}, options);

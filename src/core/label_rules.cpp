@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <optional>
 
@@ -24,7 +25,7 @@ std::optional<ClusterId> search(ClusterId size, Label label, LabelOf label_of) {
   return low < size && label_of(low) == label ? std::optional(low) : std::nullopt;
 }
 
-std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed) {
+std::optional<ClusterId> find_spelling(const Labels& labels, std::string_view typed) {
   if (labels.is_text()) {
     const auto text_of = [&](ClusterId cluster) { return labels.text(cluster); };
     const auto exact = search(labels.size(), typed, text_of);
@@ -33,6 +34,20 @@ std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed
   const auto value = parse_whole_number(trim_spaces(typed));
   if (!value) return std::nullopt;
   return search(labels.size(), *value, [&](ClusterId cluster) { return labels.number(cluster); });
+}
+
+/// A boolean is 0 or 1 in an array, and a word in text.
+std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed) {
+  using Spellings = std::array<std::string_view, 4>;
+  if (const auto cluster = find_spelling(labels, typed)) return cluster;
+  for (const Spellings& spellings :
+       {Spellings{"false", "False", "FALSE", "0"}, Spellings{"true", "True", "TRUE", "1"}}) {
+    if (typed == spellings.back() || std::ranges::count(spellings, typed) == 0) continue;
+    for (const std::string_view spelling : spellings) {
+      if (const auto cluster = find_spelling(labels, spelling)) return cluster;
+    }
+  }
+  return std::nullopt;
 }
 
 /// One side's rules, with their labels looked up.

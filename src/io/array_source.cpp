@@ -101,6 +101,11 @@ std::optional<std::string> array_id_name(const Source& source) {
   return source.format == Format::hdf5 ? LabelFile(source.files.front()).id_path(source.name) : std::nullopt;
 }
 
+std::vector<std::string> array_siblings(const Source& source) {
+  if (source.format != Format::hdf5) return {};
+  return LabelFile(source.files.front()).siblings(source.name);
+}
+
 bool has_array(const Source& source, const std::string& name) {
   return source.format == Format::hdf5 && LabelFile(source.files.front()).find(name);
 }

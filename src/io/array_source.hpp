@@ -29,6 +29,9 @@ namespace clustcmp {
 /// The name of the items' own ids, for open_array: AnnData's index or loom's CellID.
 [[nodiscard]] std::optional<std::string> array_id_name(const Source& source);
 
+/// The paths, for open_array, of what stands beside the source's array in its group.
+[[nodiscard]] std::vector<std::string> array_siblings(const Source& source);
+
 /// True if open_array would find something under `name`.
 [[nodiscard]] bool has_array(const Source& source, const std::string& name);
 

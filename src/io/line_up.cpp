@@ -108,10 +108,10 @@ class Liner {
     if (!options.counts && saved != sides_.end()) sides_.push_back(saved_counts(*saved));
   }
 
-  LinedUp finish() && {
+  LinedUp finish(RowShare share) && {
     result_.reference_source = reference().source.argument;
     result_.candidate_source = candidate().source.argument;
-    std::optional<Join> join = align(candidate(), options_);
+    std::optional<Join> join = align(candidate(), options_, share);
     result_.aligned_by = join ? "id" : "position";
     const std::vector<std::string> id_columns = join ? join->id_columns : std::vector<std::string>();
     if (join) keep_common_items(std::move(*join));
@@ -127,13 +127,13 @@ class Liner {
   [[nodiscard]] const InputSide& candidate() const { return sides_[1]; }
 
   /// Joins `side` with the reference, or else checks that they line up by position.
-  std::optional<Join> align(const InputSide& side, const InputOptions& options) {
+  std::optional<Join> align(const InputSide& side, const InputOptions& options, RowShare share = {}) {
     if (same_files(reference().source, side.source)) {
       check_lengths(reference(), side, "");
       return std::nullopt;
     }
     Aligner aligner(other_columns(reference(), sides_, options), other_columns(side, sides_, options),
-                    options, execution_);
+                    options, execution_, share);
     if (auto join = aligner.join(result_.notes)) return join;
     if (!options.id.empty() && &side == &candidate())
       throw Error(fmt::format("--id needs ids on both sides, but {} or {} has none", describe(reference()),
@@ -190,8 +190,8 @@ class Liner {
 
 }  // namespace
 
-LinedUp line_up(const InputOptions& options, const Execution& execution) {
-  return Liner(options, execution).finish();
+LinedUp line_up(const InputOptions& options, const Execution& execution, RowShare share) {
+  return Liner(options, execution).finish(share);
 }
 
 }  // namespace clustcmp

@@ -7,6 +7,7 @@
 #include "clustcmp/io/label_column.hpp"
 #include "clustcmp/io/read_table.hpp"
 #include "io/features/feature_rows.hpp"
+#include "io/ids/id_column.hpp"
 
 namespace clustcmp {
 
@@ -30,7 +31,8 @@ struct LinedUp {
 };
 
 /// Finds and opens the sources that `options` names, and lines their items up by id or by position.
-/// It does not communicate, and gives the same on every rank. Throws Error for bad input.
-[[nodiscard]] LinedUp line_up(const InputOptions& options, const Execution& execution);
+/// It does not communicate. Two arrays of ids that agree within `share` go by position; with the whole as
+/// its share, it gives the same on every rank. Throws Error for bad input.
+[[nodiscard]] LinedUp line_up(const InputOptions& options, const Execution& execution, RowShare share = {});
 
 }  // namespace clustcmp

@@ -58,10 +58,22 @@ TableReading read_on_all(const InputOptions& options, const Communicator& ranks,
   const Stopwatch clock;
   LinedUp columns;
   std::optional<ItemSource> share;
-  ranks.all_or_none([&] {
-    columns = line_up(options, execution);
+  const auto open = [&](RowShare ids) {
+    columns = line_up(options, execution, ids);
     share.emplace(columns, ranks, execution.threads());
+  };
+  // Each rank checks a share of the ids. If one finds them in different orders, all have to join.
+  ranks.all_or_none([&] {
+    open({static_cast<std::uint64_t>(ranks.rank()), static_cast<std::uint64_t>(ranks.size())});
   });
+  const bool is_joined = columns.aligned_by == "id";
+  if (ranks.all_max(is_joined ? 1 : 0) > 0) {
+    ranks.all_or_none([&] {
+      if (is_joined) return;
+      share.reset();
+      open({});
+    });
+  }
   const double opening_seconds = clock.seconds();
   Tabulation counted = tabulate(*share, share->reference_coder(), share->candidate_coder(), ranks, execution);
   const WholeNumber read = counted.items + ranks.all_wide_sum(share->missing_items());

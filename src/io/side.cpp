@@ -8,7 +8,9 @@
 #include "io/array_source.hpp"
 #include "io/excerpt.hpp"
 #include "io/text/first_line.hpp"
+#include "io/text/head.hpp"
 #include "io/text/label_choice.hpp"
+#include "io/text/later_headers.hpp"
 
 namespace clustcmp {
 namespace {
@@ -114,7 +116,9 @@ class HeaderSettler {
     const FirstLine against = is_header ? FirstLine::data : FirstLine::header;
     for (const auto& [side, answer] : open_) {
       const InputSide& partner = other(*side);
-      if (answer != against || find(partner) == nullptr || side->size() == partner.size()) continue;
+      const bool may_be_for_partner =
+          find(partner) != nullptr || (partner.table && partner.table->names().empty() != is_header);
+      if (answer != against || !may_be_for_partner || side->size() == partner.size()) continue;
       side->table->set_header(!is_header);
       if (side->size() != partner.size() && !is_unsure(partner)) side->table->set_header(is_header);
     }
@@ -131,10 +135,28 @@ std::shared_ptr<const LabelColumn> open_named(Source source, const std::string& 
   return open_array(source);
 }
 
+/// The flat arrays beside the labels that are as long, and named as ids usually are.
+std::vector<IdColumn> sibling_ids(const InputSide& side, const std::optional<std::string>& own_ids) {
+  std::vector<IdColumn> columns;
+  for (const std::string& path : array_siblings(side.source)) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    if (!is_usual_id_name(name) || path == own_ids) continue;
+    try {
+      const auto array = open_named(side.source, path);
+      if (array->size() == side.size() && squeezed(array->shape()).size() <= 1)
+        columns.push_back(array_ids(array, name));
+    } catch (const Error&) {
+      continue;  // nobody asked for it, and what cannot be read as labels holds no ids
+    }
+  }
+  return columns;
+}
+
 SideColumns array_columns(const InputSide& side, const InputOptions& options) {
   std::vector<std::string> names = options.id;
   std::erase_if(names, [&](const std::string& name) { return !has_array(side.source, name); });
-  if (const auto own = array_id_name(side.source); own && names.empty()) names.push_back(*own);
+  const std::optional<std::string> own = array_id_name(side.source);
+  if (own && names.empty()) names.push_back(*own);
   SideColumns columns;
   for (const std::string& name : names) {
     const IdColumn& ids = columns.ids.emplace_back(array_ids(open_named(side.source, name), name));
@@ -142,6 +164,9 @@ SideColumns array_columns(const InputSide& side, const InputOptions& options) {
     throw Error(fmt::format("{} has {} ids, but {} has {} items", ids.description, ids.size,
                             side.array->description(), side.size()));
   }
+  // An index of plain numbers may be just the one that AnnData makes up.
+  if (options.id.empty() && (!own || columns.ids.front().profile.plain))
+    columns.others = sibling_ids(side, own);
   return columns;
 }
 
@@ -177,7 +202,9 @@ std::vector<InputSide> open_sides(const std::vector<Source>& sources, const Inpu
   }
   HeaderSettler(sides, options, execution).settle(notes);
   for (InputSide& side : sides) {
-    if (side.table && side.source.name) side.column = named_column(*side.table, *side.source.name);
+    if (!side.table) continue;
+    if (side.source.name) side.column = named_column(*side.table, *side.source.name);
+    if (options.header != false || !side.table->names().empty()) check_later_headers(*side.table, execution);
   }
   return sides;
 }

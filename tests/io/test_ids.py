@@ -188,3 +188,63 @@ def test_faults_that_no_sample_shows(save):
 def test_labels_that_repeat_late_are_told_from_ids(save):
     frame = items(50_000).assign(truth=lambda frame: frame.index % 49_990 * 3)
     assert_joined(compare(*save(frame, left=("truth", "id"), header=False)), frame)
+
+
+@pytest.mark.parametrize("scores", [([1, 3, 2, 4], [1, 2, 3, 4]), ([0.1, 0.5, 0.3, 0.9], [0.2, 0.2, 0.6, 0.8])])
+def test_a_numbered_id_beats_a_shared_score(save, scores):
+    frames = [pd.DataFrame({"score": side, "id": [1, 2, 3, 4], "k": list("aabb")}) for side in scores]
+    for right in frames[1], frames[1][::-1]:
+        sources = [f"{path}:k" for path in save(frames[0], right, left=frames[0], right=right)]
+        assert compare(*sources)["indices"]["adjusted_rand"] == 1
+
+
+def test_words_beat_an_id_that_was_numbered_anew(save):
+    frame = ITEMS.rename(columns={"id": "gene"})
+    a, b = (side.assign(id=range(40)) for side in (frame, shuffled(frame)))
+    a, b = save(a, b, left=("id", "gene", "truth"), right=("id", "gene", "found"))
+    assert_joined(compare(f"{a}:truth", f"{b}:found"))
+    assert "a.csv:gene and" in run("compare", f"{a}:truth", f"{b}:found").stderr
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_shuffled_index_is_not_lined_up_by_position(write, start):
+    plain = write("a.txt", ITEMS.found.to_csv(index=False, header=False))
+    moved = write("b.csv", shuffled(ITEMS.set_axis(ITEMS.index + start)).found.to_csv())
+    assert "out of order" in failure("compare", plain, moved)
+    assert "went unused" in run("compare", plain, moved, "--by-position").stderr
+    filtered = write("c.csv", ITEMS.set_axis(ITEMS.index * 2).found.to_csv())
+    assert "went unused" in run("compare", plain, filtered).stderr
+
+
+@pytest.mark.parametrize("rows", [40, 30])
+@pytest.mark.parametrize("options", [[], ["--common-items"]])
+def test_numberings_from_0_and_from_1_are_not_joined(save, rows, options):
+    files = save(ITEMS.set_axis(ITEMS.index + 1), shuffled(ITEMS[:rows]), left=["truth"], right=["found"], index=True)
+    assert "off by one" in failure("compare", *files, *options)
+
+
+@pytest.mark.parametrize("ids", [list(ITEMS.id), list(range(40)), list(range(100, 140))])
+def test_ids_beside_arrays_are_used(tmp_path, ids):
+    def source(name, frame):
+        return f"{write_hdf5(tmp_path / f'{name}.h5', id=list(frame.id), k=list(frame[name]), cell=[1.5] * 40)}:k"
+
+    frame = ITEMS.assign(id=ids)
+    assert_joined(compare(source("truth", frame), source("found", shuffled(frame))))
+    assert_scores(compare(source("truth", frame), source("found", frame)), frame.truth, frame.found)
+
+
+def test_ids_that_differ_in_one_ranks_share(tmp_path):
+    ids = np.arange(2**20 + 100, dtype="i4")
+    moved = np.r_[ids[:-100], ids[:-101:-1]]
+    a, b = (write_hdf5(tmp_path / f"{name}.h5", id=side, k=side % 7) for name, side in (("a", ids), ("b", moved)))
+    assert compare(f"{a}:k", f"{b}:k", ranks=2)["indices"]["adjusted_rand"] == 1
+
+
+def test_barcodes_beat_the_index_that_anndata_makes_up(save, tmp_path):
+    frame = ITEMS.rename(columns={"id": "barcode"})
+    anndata.AnnData(obs=frame.set_axis(frame.index.astype(str))).write_h5ad(tmp_path / "a.h5ad")
+    for right in shuffled(frame).reset_index(drop=True), shuffled(frame).rename(columns={"barcode": "key"}):
+        _, b = save(b=right, right=right.columns[::2], index=True)
+        assert_joined(compare(f"{tmp_path}/a.h5ad:truth", f"{b}:found"))
+    _, b = save(b=shuffled(ITEMS.assign(id=ITEMS.index)))
+    assert_joined(compare(f"{tmp_path}/a.h5ad:truth", b))

@@ -61,3 +61,10 @@ def test_labels_that_look_alike_stay_apart_with_a_note(labels, twin):
     path = labels(["Caf\u00e9 1", twin, "Cafe 1"], [1, 2, 3])
     assert "stay apart" in run("compare", path).stderr
     assert compare(path)["reference"]["clusters"] == 3
+
+
+@pytest.mark.parametrize(("word", "ignored"), [("False", 1), ("false", 1), ("TRUE", 2)])
+def test_booleans_are_named_as_words(labels, write, word, ignored):
+    text = write("table.csv", "reference,candidate\nTrue,1\nFalse,1\nTrue,2\n")
+    for path in labels([True, False, True], [1, 1, 2]), text:
+        assert compare(path, "--ignore-reference", word)["ignored_items"] == ignored

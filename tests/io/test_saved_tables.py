@@ -158,3 +158,9 @@ def test_counts_reach_the_limit(tmp_path):
 )
 def test_bad_counts(tmp_path, counts, problem):
     assert problem in failure("compare", *with_counts(tmp_path, counts)).replace(str(tmp_path), "")
+
+
+def test_marked_labels_in_a_later_csv_table_stay_apart(write, tmp_path):
+    write("1.csv", "reference,candidate,count\n2,1,1\n")
+    write("2.csv", "reference,candidate,count\n'01,2,1\n'1,1,1\n")
+    assert compare(tmp_path)["reference"]["clusters"] == 3

@@ -216,3 +216,53 @@ def test_a_large_file_is_the_same_on_ranks_and_threads(write):
     result = compare(path, "--threads", 1)
     assert_scores(result, frame.reference, frame.candidate)
     assert compare(path, "--threads", 4) == result == compare(path, ranks=3)
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("truth,pred\n1,1\n2,2\n", "truth,prediction\n1,1\n2,2\n"),
+        ("truth,pred\n1,1\n2,2\n", "a,b\n1,1\n2,2\n"),
+        ("id,truth,pred\np,x,y\nq,x,x\n", "id,Pred,Truth\nr,x,y\ns,y,y\n"),
+        ("# truth,pred\n1,1\n2,2\n", "# pred,truth\n1,1\n2,2\n"),
+    ],
+)
+def test_a_later_file_with_another_header_is_refused(write, tmp_path, first, later):
+    write("1.csv", first), write("2.csv", later), write("3.csv", later)
+    message = failure("compare", f"{tmp_path}:truth", f"{tmp_path}:pred")
+    assert "2.csv" in message and "one header" in message
+
+
+def test_a_later_file_may_start_with_any_row(write, tmp_path):
+    write("1.csv", "truth,pred\n1,a\nnoise,b\n"), write("2.csv", "noise,c\n1,a\n"), write("3.csv", "#1,a\n2,b\n")
+    result = compare(f"{tmp_path}:truth", f"{tmp_path}:pred")
+    assert_scores(result, ["1", "noise", "noise", "1", "#1", "2"], list("abcaab"))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["T cell", "B cell", "NK cell", "Mast cell"], [f"First{n % 40} Last{n}" for n in range(20_000)] * 2],
+    ids=["constant word", "late repeats"],
+)
+def test_two_words_are_one_label(write, labels):
+    other = np.arange(len(labels)) % 2
+    assert_scores(compare(write("a.txt", lines(labels)), write("b.txt", lines(other)), "--no-header"), labels, other)
+
+
+def test_spaces_separate_ids_from_a_label_that_changes_late(write):
+    labels = ["A"] * 30_000 + ["B"] * 10
+    spaced = write("a.txt", lines(f"c{number} {label}" for number, label in enumerate(labels)))
+    assert_scores(compare(spaced, write("b.txt", lines(labels))), labels, labels)
+
+
+@pytest.mark.parametrize(
+    ("top", "items"), [("#1,1", 5), ("#1,1\n#2,7", 6), ("#tag,2", 5), ("#id,k", 4), ("#k=2,1", 4), ("# 1,1", 4)]
+)
+def test_a_first_row_may_start_with_a_hash(write, top, items):
+    path = write("a.csv", f"{top}\nb2,1\nb3,2\nb4,2\nb5,1\n")
+    assert compare(f"{path}:2", f"{path}:2")["items"] == items
+
+
+def test_a_hash_line_that_may_be_either_is_refused(write):
+    path = write("a.csv", "#seed,42\nb2,1\nb3,1\n")
+    assert "line 1: it may be a comment or a row" in failure("compare", path, path)

@@ -100,3 +100,20 @@ def test_bad_requests(example):
     assert "pipe" in failure("sweep", "/dev/stdin", "runs.csv:k*", input="1\n" * 12)
     assert "input" in failure("sweep", "runs.csv:class", "runs.csv:k*", "--plot", "runs.csv")
     assert pd.read_csv("runs.csv", dtype=str).equals(example)
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "names"),
+    [("", [], "123"), ("", ["--no-header"], "123"), ("2,3,4\n", ["--header"], "234"), ("a,b,c\n", [], "abc")],
+)
+def test_a_glob_over_a_matrix_of_labels(tmp_path, header, options, names):
+    (tmp_path / "truth.txt").write_text("1\n0\n1\n0\n1\n0\n")
+    (tmp_path / "runs.csv").write_text(header + "1,1,2\n0,0,0\n1,2,1\n0,0,4\n1,1,3\n0,0,5\n")
+    candidates = sweep(tmp_path / "truth.txt", f"{tmp_path}/runs.csv:*", *options)["candidates"]
+    found = [(each["candidate"]["source"][-1], each["candidate"]["clusters"], each["items"]) for each in candidates]
+    assert found == list(zip(names, [2, 3, 6], [6, 6, 6], strict=True))
+
+
+def test_a_column_that_is_taken_for_ids_gets_a_note(example):
+    example.assign(gene=[f"g{number}" for number in range(12)]).to_csv("runs.csv", index=False)
+    assert "runs.csv:gene is taken for ids" in run("sweep", "runs.csv:class", "runs.csv:*").stderr

@@ -9,6 +9,7 @@
 #include "io/excerpt.hpp"
 #include "io/name_glob.hpp"
 #include "io/text/label_choice.hpp"
+#include "io/text/later_headers.hpp"
 
 namespace clustcmp {
 namespace {
@@ -66,6 +67,7 @@ class FeatureOpener {
     const bool has_extra_line = is_pandas_header(layout.first_line) && table->rows() == sides_[0].size() + 1;
     table->set_header(layout.holds_name ||
                       (layout.header_above.empty() && (!layout.numeric_below.empty() || has_extra_line)));
+    check_later_headers(*table, execution_);
     return table;
   }
 

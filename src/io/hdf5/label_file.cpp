@@ -166,6 +166,16 @@ std::optional<std::string> LabelFile::id_path(const std::optional<std::string>& 
   return find(item_group_ + "/" + text_attribute(object(item_group_).get(), "_index").value_or("index"));
 }
 
+std::vector<std::string> LabelFile::siblings(const std::optional<std::string>& name) const {
+  const std::string path = choose(name);
+  const std::string parent = parent_of(path);
+  std::vector<std::string> paths =
+      kind(parent) == H5O_TYPE_DATASET ? fields(parent) : links(parent + "/", false);
+  std::erase(paths, leaf_of(path));
+  for (std::string& sibling : paths) sibling.insert(0, parent + "/");
+  return paths;
+}
+
 bool LabelFile::is_saved_table() const {
   if (H5Lexists(id(), "count", H5P_DEFAULT) <= 0) return false;
   std::vector<std::string> names = links("/", false);

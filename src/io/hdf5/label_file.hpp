@@ -27,6 +27,8 @@ class LabelFile {
   [[nodiscard]] std::string choose(const std::optional<std::string>& name) const;
   /// The path of the ids of the items that `name` labels.
   [[nodiscard]] std::optional<std::string> id_path(const std::optional<std::string>& name) const;
+  /// The paths of whatever else is in the same group or compound dataset as `name`.
+  [[nodiscard]] std::vector<std::string> siblings(const std::optional<std::string>& name) const;
   [[nodiscard]] bool is_saved_table() const;
   /// Adds the files that hold the data of the dataset `name`, or of all datasets if none has that name.
   void add_data_files(const std::optional<std::string>& name,

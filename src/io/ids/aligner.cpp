@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "clustcmp/core/error.hpp"
 #include "clustcmp/core/number_text.hpp"
@@ -12,74 +11,6 @@
 
 namespace clustcmp {
 namespace {
-
-/// How likely a column whose values all differ is to hold ids, from most to least.
-enum class Kind {
-  names,
-  former_line_numbers,  // the unnamed index that pandas and R keep when rows are sorted or left out
-  line_numbers,
-  measurements,
-};
-
-Kind kind_of(const IdColumn* column) {
-  if (column->profile.numbers_from) return Kind::line_numbers;
-  if (column->header == "" && column->profile.plain) return Kind::former_line_numbers;
-  return column->profile.fractional ? Kind::measurements : Kind::names;
-}
-
-bool is_numbering(const IdColumn* column) {
-  return kind_of(column) == Kind::line_numbers || kind_of(column) == Kind::former_line_numbers;
-}
-
-int how_many(Kind kind, const IdColumn* left, const IdColumn* right) {
-  return (kind_of(left) == kind ? 1 : 0) + (kind_of(right) == kind ? 1 : 0);
-}
-
-/// The columns that may be a side's ids, the most likely first.
-std::vector<IdColumn*> possible_ids(SideColumns& side) {
-  if (!side.ids.empty()) return {side.ids.data()};
-  std::vector<IdColumn*> columns;
-  for (IdColumn& column : side.others) {
-    if (column.profile.all_differ()) columns.push_back(&column);
-  }
-  std::ranges::stable_sort(columns, {}, kind_of);
-  return columns;
-}
-
-/// The first column of names that all differ, or would but for a few repeats.
-const IdColumn* likely_ids(const SideColumns& side) {
-  for (const IdColumn& column : side.ids.empty() ? side.others : side.ids) {
-    if (column.profile.most_differ() && kind_of(&column) == Kind::names) return &column;
-  }
-  return nullptr;
-}
-
-std::string folded(std::string name) {
-  for (char& byte : name) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return name;
-}
-
-/// The pairs of columns that both sides name alike, in the left side's order.
-template <class Column>
-auto named_alike(const std::vector<Column*>& left, const std::vector<Column*>& right) {
-  std::map<std::string, Column*> by_header;
-  for (Column* column : right) {
-    if (const auto& header = column->header) by_header.emplace(folded(*header), column);
-  }
-  std::vector<std::pair<Column*, Column*>> pairs;
-  for (Column* column : left) {
-    const auto& header = column->header;
-    if (!header) continue;
-    if (const auto found = by_header.extract(folded(*header))) pairs.emplace_back(column, found.mapped());
-  }
-  return pairs;
-}
-
-std::vector<const IdColumn*> pointers_to(const std::vector<IdColumn>& columns) {
-  std::vector<const IdColumn*> pointers(columns.size());
-  std::ranges::transform(columns, pointers.begin(), [](const IdColumn& column) { return &column; });
-  return pointers;
-}
 
 std::string describe(const Unmatched& unmatched, const IdColumn& ids) {
   std::vector<std::string> examples(unmatched.examples.size());
@@ -92,49 +23,43 @@ std::string describe(const Unmatched& unmatched, const IdColumn& ids) {
 
 }  // namespace
 
-Aligner::Aligner(SideColumns left, SideColumns right, const InputOptions& options, const Execution& execution)
-    : left_(std::move(left)), right_(std::move(right)), options_(options), execution_(execution) {}
+Aligner::Aligner(SideColumns left, SideColumns right, const InputOptions& options, const Execution& execution,
+                 RowShare share)
+    : left_(std::move(left)),
+      right_(std::move(right)),
+      options_(options),
+      execution_(execution),
+      share_(share) {}
 
 std::optional<Join> Aligner::join(std::vector<std::string>& notes) {
   if (options_.by_position) return std::nullopt;
   // Ids are chosen from samples, and chosen again if the whole column proves otherwise.
-  while (const std::optional<Choice> choice = choose_ids()) {
-    const bool is_asked_for =
-        !options_.id.empty() || (options_.common_items && choice->left->size != choice->right->size);
-    if (how_many(Kind::line_numbers, choice->left, choice->right) == 2 && !is_asked_for) {
-      if (are_line_numbers(*choice)) break;
-    } else if (auto join = join_on(*choice, notes)) {
-      return join;
+  while (const std::optional<IdChoice> choice = choose_ids(left_, right_, !options_.id.empty())) {
+    const IdColumn& left = *choice->left;
+    const IdColumn& right = *choice->right;
+    const bool is_asked_for = !options_.id.empty() || (options_.common_items && left.size != right.size);
+    const bool are_guessed = &left != left_.ids.data() && &right != right_.ids.data();
+    std::optional<Join> join;
+    if (are_guessed && are_equal_arrays(left, right, share_, execution_)) {
+      ids_agree_ = true;
+    } else if (how_many(IdKind::line_numbers, &left, &right) == 2 && !is_asked_for) {
+      if (!are_line_numbers(*choice)) continue;
+      ids_number_lines_ = choice->is_named_as_ids();
+      if (!ids_number_lines_) break;
+    } else {
+      join = join_on(*choice, notes);
+      if (!join) continue;
     }
+    if (choice->has_rivals) {
+      notes.push_back(fmt::format("items are matched by {} and {}; --id names other columns",
+                                  left.description, right.description));
+    }
+    return join;
   }
   return std::nullopt;
 }
 
-std::optional<Aligner::Choice> Aligner::choose_ids() {
-  const std::vector<IdColumn*> left = possible_ids(left_);
-  const std::vector<IdColumn*> right = possible_ids(right_);
-  if (left.empty() || right.empty()) return std::nullopt;
-  for (const auto& [a, b] : named_alike(left, right)) {
-    // Line numbers that have a header are ids if the other side has them in another order.
-    const bool are_ids =
-        a->header == "" ? how_many(Kind::names, a, b) == 2 : how_many(Kind::line_numbers, a, b) < 2;
-    if (are_ids) return Choice{a, b};
-  }
-
-  Choice choice{left.front(), right.front()};
-  if (!options_.id.empty()) return choice;
-  // Names cannot match the other side's line numbers, which this side's line numbers can.
-  const auto match_numbering = [](const IdColumn* other, IdColumn*& own,
-                                  const std::vector<IdColumn*>& columns) {
-    const auto numbering = std::ranges::find_if(columns, is_numbering);
-    if (is_numbering(other) && !own->profile.numeric && numbering != columns.end()) own = *numbering;
-  };
-  match_numbering(choice.left, choice.right, right);
-  match_numbering(choice.right, choice.left, left);
-  return how_many(Kind::measurements, choice.left, choice.right) == 1 ? std::nullopt : std::optional(choice);
-}
-
-bool Aligner::are_line_numbers(const Choice& choice) {
+bool Aligner::are_line_numbers(const IdChoice& choice) {
   return std::ranges::all_of(std::array{choice.left, choice.right}, [&](IdColumn* column) {
     const Key start = column->profile.numbers_from.value_or(0);
     const auto is_other = [&](std::uint64_t row, std::string_view id) {
@@ -146,9 +71,11 @@ bool Aligner::are_line_numbers(const Choice& choice) {
   });
 }
 
-std::optional<Join> Aligner::join_on(const Choice& choice, std::vector<std::string>& notes) {
-  const auto left_parts = left_.ids.empty() ? std::vector{*choice.left} : left_.ids;
-  const auto right_parts = right_.ids.empty() ? std::vector{*choice.right} : right_.ids;
+std::optional<Join> Aligner::join_on(const IdChoice& choice, std::vector<std::string>& notes) {
+  const bool left_is_guessed = choice.left != left_.ids.data();
+  const bool right_is_guessed = choice.right != right_.ids.data();
+  const auto left_parts = left_is_guessed ? std::vector{*choice.left} : left_.ids;
+  const auto right_parts = right_is_guessed ? std::vector{*choice.right} : right_.ids;
   if (left_parts.size() != right_parts.size()) {
     throw Error(fmt::format("--id must name as many columns beside {} as beside {}", choice.left->description,
                             choice.right->description));
@@ -161,7 +88,7 @@ std::optional<Join> Aligner::join_on(const Choice& choice, std::vector<std::stri
     return std::move(*join);
   }
   const RepeatedId& repeat = std::get<RepeatedId>(outcome);
-  if (!(repeat.is_left ? left_ : right_).ids.empty()) {
+  if (!(repeat.is_left ? left_is_guessed : right_is_guessed)) {
     throw Error(
         fmt::format("the id {} is repeated in {}; name the columns that tell items apart with --id, or give "
                     "--by-position",
@@ -181,27 +108,63 @@ void Aligner::check_unmatched(const Join& join, const IdColumn& left, const IdCo
   if (join.left.count == left.size) {
     throw Error("no id is on both sides: " + facts + "; name the ids with --id, or give --by-position");
   }
+  if (options_.id.empty() || !options_.common_items) check_same_start(left, right);
   if (!options_.common_items)
     throw Error(facts + "; give --common-items to compare the items that both sides have");
   notes.push_back(facts + "; they are left out");
 }
 
-void Aligner::check_positions(std::vector<std::string>& notes) const {
-  const IdColumn* const left_ids = likely_ids(left_);
-  const IdColumn* const right_ids = likely_ids(right_);
-  if (!options_.by_position) {
-    std::vector<IdColumn> left;
-    std::vector<IdColumn> right;
-    auto pairs = named_alike(pointers_to(left_.others), pointers_to(right_.others));
-    if (left_ids != nullptr && right_ids != nullptr) pairs.emplace_back(left_ids, right_ids);
-    for (const auto& [a, b] : pairs) {
-      if (how_many(Kind::line_numbers, a, b) < 2) left.push_back(*a), right.push_back(*b);
-    }
-    if (!left.empty()) check_equal(left, right);
-  }
+/// R numbers rows from 1 and pandas from 0, so all but two would match, each with its neighbour.
+void Aligner::check_same_start(const IdColumn& left, const IdColumn& right) const {
+  if (left.size != right.size && (left.header != "" || right.header != "")) return;
+  const std::optional<Key> left_start = lowest_of_numbering(left, execution_);
+  const std::optional<Key> right_start = left_start ? lowest_of_numbering(right, execution_) : std::nullopt;
+  if (!left_start || !right_start || left_start == right_start) return;
+  throw Error(
+      fmt::format("{} numbers the items from {} and {} from {}, so a join would be off by one; number both "
+                  "alike, or give --id and --common-items if equal numbers are the same item",
+                  left.description, *left_start, right.description, *right_start));
+}
 
+void Aligner::check_not_reordered(const SideColumns& side) const {
+  const IdColumn* const index = likely_ids(side, IdKind::former_line_numbers);
+  if (index == nullptr || !index->profile.all_differ() || !lowest_of_numbering(*index, execution_)) return;
+  throw Error(
+      index->description +
+      " holds row numbers out of order, so the rows were sorted or shuffled, and the other side has no ids "
+      "to match them; sort the rows by that column, or give --by-position");
+}
+
+void Aligner::check_other_columns() const {
+  auto pairs = others_named_alike(left_, right_);
+  const std::pair ids(likely_ids(left_), likely_ids(right_));
+  if (ids.first != nullptr && ids.second != nullptr && std::ranges::count(pairs, ids) == 0)
+    pairs.push_back(ids);
+  std::vector<IdColumn> left;
+  std::vector<IdColumn> right;
+  for (const auto& [a, b] : pairs) {
+    if (how_many(IdKind::line_numbers, a, b) == 2 || is_score(*a) || is_score(*b)) continue;
+    if (!are_equal_arrays(*a, *b, share_, execution_)) left.push_back(*a), right.push_back(*b);
+  }
+  if (!left.empty()) check_equal(left, right);
+}
+
+/// Beside ids, a rank or a score is a result like the labels, and may differ between the sides.
+bool Aligner::is_score(const IdColumn& column) const {
+  const Profile& profile = column.profile;
+  return ids_number_lines_ && column.header != "" && profile.numeric &&
+         (profile.fractional || profile.all_differ());
+}
+
+void Aligner::check_positions(std::vector<std::string>& notes) const {
+  if (ids_agree_) return;
+  if (!options_.by_position) check_other_columns();
+  if (ids_number_lines_) return;
   std::vector<std::string> unused;
-  for (const IdColumn* ids : {left_ids, right_ids}) {
+  for (const SideColumns* side : {&left_, &right_}) {
+    if (!options_.by_position) check_not_reordered(*side);
+    const IdColumn* ids = likely_ids(*side);
+    if (ids == nullptr) ids = likely_ids(*side, IdKind::former_line_numbers);
     if (ids != nullptr && ids->profile.all_differ()) unused.push_back(ids->description);
   }
   if (unused.empty()) return;

@@ -5,20 +5,17 @@
 #include <vector>
 
 #include "clustcmp/io/read_table.hpp"
+#include "io/ids/id_choice.hpp"
 #include "io/ids/join.hpp"
 
 namespace clustcmp {
 
-/// What one source has beside its labels.
-struct SideColumns {
-  std::vector<IdColumn> ids;     // those that --id names, or else the format's own
-  std::vector<IdColumn> others;  // a table's other columns, if --id names none
-};
-
 /// Decides how the items of two sources in different files go together.
 class Aligner {
  public:
-  Aligner(SideColumns left, SideColumns right, const InputOptions& options, const Execution& execution);
+  /// Two arrays of ids that are the same within `share` are taken to be the same throughout.
+  Aligner(SideColumns left, SideColumns right, const InputOptions& options, const Execution& execution,
+          RowShare share = {});
 
   /// Joins the sides if both have ids, adding to `notes`. Throws Error for repeated or unmatched ids.
   [[nodiscard]] std::optional<Join> join(std::vector<std::string>& notes);
@@ -30,22 +27,23 @@ class Aligner {
   [[nodiscard]] std::string repeat_hint() const;
 
  private:
-  struct Choice {
-    IdColumn* left;
-    IdColumn* right;
-  };
-
-  [[nodiscard]] std::optional<Choice> choose_ids();
-  [[nodiscard]] bool are_line_numbers(const Choice& choice);
-  [[nodiscard]] std::optional<Join> join_on(const Choice& choice, std::vector<std::string>& notes);
+  [[nodiscard]] bool are_line_numbers(const IdChoice& choice);
+  [[nodiscard]] std::optional<Join> join_on(const IdChoice& choice, std::vector<std::string>& notes);
   void check_unmatched(const Join& join, const IdColumn& left, const IdColumn& right,
                        std::vector<std::string>& notes) const;
+  void check_same_start(const IdColumn& left, const IdColumn& right) const;
+  void check_not_reordered(const SideColumns& side) const;
+  void check_other_columns() const;
+  [[nodiscard]] bool is_score(const IdColumn& column) const;
   void check_equal(const std::vector<IdColumn>& left, const std::vector<IdColumn>& right) const;
 
   SideColumns left_;
   SideColumns right_;
   const InputOptions& options_;
   const Execution& execution_;
+  RowShare share_;
+  bool ids_agree_ = false;         // row for row, so no join is needed
+  bool ids_number_lines_ = false;  // on both sides, under a header such as id
 };
 
 }  // namespace clustcmp

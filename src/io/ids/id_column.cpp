@@ -68,6 +68,7 @@ void append_by_value(std::string_view id, std::string& text) {
 IdColumn combined(std::vector<IdColumn> parts, const std::vector<bool>& by_value) {
   IdColumn whole = parts.front();
   if (parts.size() == 1 && !by_value.front()) return whole;
+  whole.array = nullptr;
   for (const IdColumn& part : std::span(parts).subspan(1)) {
     whole.description += " with " + part.header.value_or(part.description);
     whole.profile.mean_bytes += part.profile.mean_bytes;
@@ -127,6 +128,21 @@ class FirstRow {
   std::atomic<std::uint64_t> row_ = UINT64_MAX;
 };
 
+bool have_same_keys(const LabelColumn& left, const LabelColumn& right, std::uint64_t first,
+                    std::uint64_t end) {
+  LabelCoder coder(left.type());
+  const auto left_reader = left.reader(coder);
+  const auto right_reader = right.reader(coder);
+  for (; first < end; first += array_grain) {
+    const std::size_t count = std::min<std::uint64_t>(array_grain, end - first);
+    const LabelRun a = left_reader->read(first, count);
+    const LabelRun b = right_reader->read(first, count);
+    const auto equal = [](auto x, auto y) { return std::equal(x.begin(), x.end(), y.begin()); };
+    if (!std::visit(equal, a.keys, b.keys) || !equal(a.missing, b.missing)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 IdColumn table_ids(const std::shared_ptr<const TextTable>& table, std::size_t column) {
@@ -165,7 +181,7 @@ IdColumn array_ids(const std::shared_ptr<const LabelColumn>& array, const std::s
       visit(first, ids->read(first, count));
     };
   };
-  return {name, array->description(), array->size(), array_grain, profile_of(sample), reader};
+  return {name, array->description(), array->size(), array_grain, profile_of(sample), reader, array};
 }
 
 std::pair<IdColumn, IdColumn> comparable(std::vector<IdColumn> left, std::vector<IdColumn> right) {
@@ -221,6 +237,35 @@ std::optional<std::uint64_t> find_difference(const IdColumn& left, const IdColum
     };
   });
   return found.get();
+}
+
+bool are_equal_arrays(const IdColumn& left, const IdColumn& right, RowShare share,
+                      const Execution& execution) {
+  if (!left.array || !right.array || left.size != right.size) return false;
+  if (left.array->type() != right.array->type()) return !find_difference(left, right, execution);
+  // Each stretch has a coder of its own, which would otherwise come to hold every text.
+  constexpr std::uint64_t stretch = array_grain * 16;
+  const std::uint64_t stretches = (left.size + stretch - 1) / stretch;
+  const std::uint64_t first = stretches * share.part / share.parts;
+  std::atomic<bool> equal = true;
+  execution.for_each(
+      stretches * (share.part + 1) / share.parts - first, [&](std::size_t task, unsigned /*worker*/) {
+        const std::uint64_t row = (first + task) * stretch;
+        if (equal && !have_same_keys(*left.array, *right.array, row, std::min(left.size, row + stretch)))
+          equal = false;
+      });
+  return equal;
+}
+
+std::optional<Key> lowest_of_numbering(const IdColumn& column, const Execution& execution) {
+  for (const Key start : {0, 1}) {
+    const auto is_outside = [&](std::uint64_t /*row*/, std::string_view id) {
+      const std::optional<WholeNumber> number = parse_whole_number(id);
+      return !number || *number < start || *number - start >= column.size;
+    };
+    if (!find_id(column, execution, is_outside)) return start;
+  }
+  return std::nullopt;
 }
 
 std::string id_at(const IdColumn& column, std::uint64_t row) {

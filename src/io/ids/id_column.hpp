@@ -28,6 +28,13 @@ struct IdColumn {
   std::size_t grain = 1;  // rows to read at a time
   Profile profile;
   std::function<IdReader()> reader;
+  std::shared_ptr<const LabelColumn> array;  // null for a table's column
+};
+
+/// One of `parts` equal stretches of a column.
+struct RowShare {
+  std::uint64_t part = 0;
+  std::uint64_t parts = 1;
 };
 
 [[nodiscard]] IdColumn table_ids(const std::shared_ptr<const TextTable>& table, std::size_t column);
@@ -50,6 +57,13 @@ void for_each_id(const IdColumn& column, std::uint64_t rows, const Execution& ex
 /// The first row in which two columns of one size differ.
 [[nodiscard]] std::optional<std::uint64_t> find_difference(const IdColumn& left, const IdColumn& right,
                                                            const Execution& execution);
+
+/// True if both columns are arrays, and the same row for row within `share`. Neither is held in memory.
+[[nodiscard]] bool are_equal_arrays(const IdColumn& left, const IdColumn& right, RowShare share,
+                                    const Execution& execution);
+
+/// 0 or 1, if a column whose values all differ holds the numbers from there on, in any order.
+[[nodiscard]] std::optional<Key> lowest_of_numbering(const IdColumn& column, const Execution& execution);
 
 [[nodiscard]] std::string id_at(const IdColumn& column, std::uint64_t row);
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "io/text/spaced_ids.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -54,7 +56,8 @@ bool is_numeric(const Trial& trial, std::size_t column) {
 }
 
 /// Tells "cell_1 4" from "T cell" and "cluster 4".
-bool spaces_separate(const Trial& trial, std::span<const std::string> names) {
+bool spaces_separate(const Trial& trial, const std::deque<TextFile>& files,
+                     std::span<const std::string> names, const Execution& execution) {
   const std::size_t columns = trial.dialect.columns;
   const std::size_t lines = trial.lines.size();
   const auto names_a_part = [&](const std::string& name) {
@@ -62,21 +65,20 @@ bool spaces_separate(const Trial& trial, std::span<const std::string> names) {
   };
   if (std::ranges::any_of(names, names_a_part) || std::ranges::all_of(trial.lines, &Line::quoted))
     return true;
-  const bool is_numbered_word =
-      columns == 2 && !is_numeric(trial, 0) && is_numeric(trial, 1) && distinct_values(trial, 0) == 1;
-  if (is_numbered_word) return false;
   bool all_numeric = lines > 1;
+  bool starts_with_ids = false;
   for (std::size_t column = 0; column < columns; ++column) {
-    // Ids with a few repeats are still ids, so that they are refused rather than read into the labels.
-    if (lines > trial.others && distinct_values(trial, column) >= lines - lines / 16) return true;
     all_numeric = all_numeric && is_numeric(trial, column);
+    starts_with_ids = starts_with_ids || are_nearly_all(distinct_values(trial, column), lines);
   }
-  return all_numeric;
+  return all_numeric || (starts_with_ids && lines > trial.others &&
+                         spaces_leave_ids(files, trial.lines.front().fields, execution));
 }
 
 }  // namespace
 
-Dialect find_dialect(const Head& head, std::span<const std::string> names) {
+Dialect find_dialect(const Head& head, const std::deque<TextFile>& files, std::span<const std::string> names,
+                     const Execution& execution) {
   Trial best = try_separator(head, '\t');
   for (const Separator separator : {';', ','}) {
     Trial trial = try_separator(head, separator);
@@ -87,7 +89,7 @@ Dialect find_dialect(const Head& head, std::span<const std::string> names) {
   }
   if (splits(best)) return best.dialect;
   const Trial spaced = try_separator(head, ' ');
-  return splits(spaced) && spaces_separate(spaced, names) ? spaced.dialect : Dialect();
+  return splits(spaced) && spaces_separate(spaced, files, names, execution) ? spaced.dialect : Dialect();
 }
 
 }  // namespace clustcmp

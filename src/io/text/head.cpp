@@ -63,7 +63,7 @@ void Head::skip_comments() {
                                std::any_of(lines.begin(), below, repeats);
   for (const std::string_view line : std::span(lines.begin(), below)) {
     if (same_name(line.substr(0, 4), "#N/A") || (has_hash_labels && is_hash_word(line))) break;
-    if (line.starts_with('#')) last_comment_ = line.substr(1);
+    above_.emplace_back(line);
     body_ += line.size();
   }
 }
@@ -86,8 +86,22 @@ std::vector<Line> Head::lines(Separator separator) const {
 }
 
 std::vector<std::string> Head::last_comment(Separator separator) const {
+  const auto last = std::find_if_not(above_.rbegin(), above_.rend(), is_blank_line);
   std::vector<Field> fields;
-  return split_record(last_comment_, separator, fields) ? texts_of(fields) : std::vector<std::string>();
+  if (last == above_.rend() || !split_record(std::string_view(*last).substr(1), separator, fields)) return {};
+  return texts_of(fields);
+}
+
+std::optional<Line> Head::hash_word_above(Separator separator) const {
+  std::vector<Field> fields;
+  if (above_.empty() || !is_hash_word(above_.back()) || !split_record(above_.back(), separator, fields))
+    return std::nullopt;
+  return Line{body_ - above_.back().size(), body_, texts_of(fields)};
+}
+
+void Head::keep_line_above() {
+  body_ -= above_.back().size();
+  above_.pop_back();
 }
 
 bool is_number(std::string_view text) {
@@ -97,6 +111,8 @@ bool is_number(std::string_view text) {
   return !number.empty() && std::from_chars(number.data(), number.data() + number.size(), value).ptr ==
                                 number.data() + number.size();
 }
+
+bool is_word(std::string_view text) { return !is_number(text) && !is_missing_word(text); }
 
 bool same_name(std::string_view left, std::string_view right) {
   return left.size() == right.size() &&

@@ -29,6 +29,10 @@ class Head {
   [[nodiscard]] std::vector<Line> lines(Separator separator) const;
   /// The fields of the last leading comment, in which NumPy and others write the header.
   [[nodiscard]] std::vector<std::string> last_comment(Separator separator) const;
+  /// The last leading line, if it was taken for a comment but starts as #1 or #ff0000 do.
+  [[nodiscard]] std::optional<Line> hash_word_above(Separator separator) const;
+  /// Makes that line the first of the body.
+  void keep_line_above();
   /// The offset of the first line that is neither blank nor a comment.
   [[nodiscard]] std::size_t body() const { return body_; }
 
@@ -37,11 +41,14 @@ class Head {
 
   std::string text_;
   std::size_t body_ = 0;
-  std::string last_comment_;
+  std::vector<std::string> above_;  // the comments and blank lines before the body
 };
 
 /// A number of any kind, with a decimal point or comma.
 [[nodiscard]] bool is_number(std::string_view text);
+
+/// Neither a number nor what stands for a missing one.
+[[nodiscard]] bool is_word(std::string_view text);
 
 /// True if the names are the same but for the case of ASCII letters.
 [[nodiscard]] bool same_name(std::string_view left, std::string_view right);

@@ -15,6 +15,8 @@ std::size_t filled_fields(const Line& line) {
   return line.fields.size() - std::ranges::count(line.fields, "");
 }
 
+enum class HashLine { comment, row, unsure };
+
 /// Finds the top of the table among the first lines.
 class TopFinder {
  public:
@@ -62,7 +64,6 @@ class TopFinder {
 
   [[nodiscard]] std::vector<std::size_t> numeric_below(std::size_t index) const {
     std::vector<std::size_t> found;
-    const auto is_word = [](std::string_view cell) { return !is_number(cell) && !is_missing_word(cell); };
     for (std::size_t column = 0; column < columns_; ++column) {
       if (is_word(lines_[index].fields[column]) && !occurs_below(index, column, is_word) &&
           occurs_below(index, column, is_number)) {
@@ -83,6 +84,27 @@ class TopFinder {
     std::vector<std::string> names = above.fields;
     names.emplace(names.begin());
     return names;
+  }
+
+  /// What the first line is, given that it starts with # and a letter or digit.
+  [[nodiscard]] HashLine judge_hash_line(Separator separator) const {
+    const std::vector<std::string>& fields = lines_[0].fields;
+    const std::string word = fields[0].substr(1);
+    if (lines_.size() < 2 || !fits(lines_[0]) || !fits(lines_[1]) ||
+        word.find_first_of(" =:") != std::string::npos || holds_name({word}) || holds_name(fields) ||
+        holds_name(lines_[1].fields) || looks_like_header(1)) {
+      return HashLine::comment;
+    }
+    const auto is_over_numbers = [&](std::size_t column) { return column > 0 || columns_ == 1; };
+    if (std::ranges::any_of(numeric_below(0), is_over_numbers)) return HashLine::comment;
+    const auto is_hex = [](unsigned char byte) { return std::isxdigit(byte) != 0; };
+    if (std::ranges::any_of(word, is_digit) && (columns_ > 1 || std::ranges::all_of(word, is_hex)))
+      return HashLine::row;
+    if (separator == ' ') return HashLine::comment;
+    for (std::size_t column = 1; column < columns_; ++column) {
+      if (!fields[column].empty() && recurs(0, column)) return HashLine::row;
+    }
+    return std::ranges::any_of(fields, is_number) ? HashLine::unsure : HashLine::comment;
   }
 
  private:
@@ -130,11 +152,48 @@ class TopFinder {
   std::span<const std::string> names_;
 };
 
+/// Takes back the rows, such as "#1,4", that were passed over as comments.
+void keep_hash_rows(Head& head, const TextFile& file, const Dialect& dialect,
+                    std::span<const std::string> names) {
+  std::vector<Line> lines;
+  while (const std::optional<Line> above = head.hash_word_above(dialect.separator)) {
+    if (lines.empty()) lines = head.lines(dialect.separator);
+    lines.insert(lines.begin(), *above);
+    const HashLine kind = TopFinder(lines, dialect.columns, names).judge_hash_line(dialect.separator);
+    if (kind == HashLine::comment) return;
+    if (kind == HashLine::unsure) {
+      file.fail(
+          file.begin() + above->begin,
+          "it may be a comment or a row; put a space after the # of a comment, or quotes around a value");
+    }
+    head.keep_line_above();
+    lines.resize(std::min(lines.size(), most_title_lines));  // so that many such rows stay cheap
+  }
+}
+
 }  // namespace
 
-Layout find_layout(const TextFile& file, std::span<const std::string> names) {
-  const Head head(file);
-  Layout layout{find_dialect(head, names), file.begin() + head.body()};
+std::uint64_t later_begin(const TextFile& file, const TextFile& first, const Layout& layout) {
+  const std::string top = first.read(first.begin(), layout.begin - first.begin());
+  if (!top.empty() && file.read(file.begin(), top.size()) == top) return file.begin() + top.size();
+  Head head(file);
+  keep_hash_rows(head, file, layout.dialect, layout.header_above);
+  const std::vector<std::string>& header = layout.header_above;
+  const std::vector<std::string> comment = head.last_comment(layout.dialect.separator);
+  const auto shared = std::ranges::find_first_of(comment, header, same_name);
+  if (comment.size() == header.size() && comment != header && shared != comment.end()) {
+    throw Error(file.name() + " has another header than " + first.name() + "; give all files one header");
+  }
+  return file.begin() + head.body();
+}
+
+Layout find_layout(const std::deque<TextFile>& files, std::span<const std::string> names,
+                   const Execution& execution) {
+  const TextFile& file = files.front();
+  Head head(file);
+  Layout layout{find_dialect(head, files, names, execution)};
+  keep_hash_rows(head, file, layout.dialect, names);
+  layout.begin = file.begin() + head.body();
   if (layout.begin == file.end()) throw Error(file.name() + " holds no labels");
   std::vector<Line> lines = head.lines(layout.dialect.separator);
   if (lines.empty()) file.fail(layout.begin, "a quote is not closed");

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "clustcmp/core/execution.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/text_file.hpp"
 
@@ -22,8 +24,12 @@ struct Layout {
   bool has_title = false;
 };
 
-/// Learns the layout from the first lines. `names` are the headers or column numbers that the user asked
-/// for. Throws Error if the file has no table.
-[[nodiscard]] Layout find_layout(const TextFile& file, std::span<const std::string> names);
+/// Learns the layout of the first file. `names` are the headers or column numbers that the user asked for.
+/// Throws Error if it has no table.
+[[nodiscard]] Layout find_layout(const std::deque<TextFile>& files, std::span<const std::string> names,
+                                 const Execution& execution);
+
+/// Where the rows of a later file start. It is too short, maybe, to show its own layout.
+[[nodiscard]] std::uint64_t later_begin(const TextFile& file, const TextFile& first, const Layout& layout);
 
 }  // namespace clustcmp

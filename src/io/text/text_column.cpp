@@ -66,10 +66,15 @@ class TextLabels final : public TableColumn {
         unmarks_(is_saved_table),
         bare_na_is_missing_(quotes_labels(*table_, column)) {
     // Text labels that would all read as numbers are saved with a mark on each.
-    if (!is_saved_table || table_->rows() == 0) return;
-    table_->read(0, 1, [&](const Cells& cells, std::size_t row, std::size_t /*end*/, std::uint64_t /*row*/) {
+    if (!is_saved_table) return;
+    const auto look_for_mark = [&](const Cells& cells, std::size_t row, std::size_t /*end*/,
+                                   std::uint64_t /*row*/) {
       if (cells.text(row, column).starts_with('\'')) type_ = LabelType::exact_text;
-    });
+    };
+    for (const TextTable::Top& top : table_->tops()) {
+      if (const std::uint64_t row = table_->first_row(top); row < table_->rows())
+        table_->read(row, 1, look_for_mark);
+    }
   }
 
   [[nodiscard]] LabelType type() const override { return type_; }

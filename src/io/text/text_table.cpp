@@ -30,13 +30,6 @@ void allow_many_files() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-/// Where the rows of a later file start. It is too short, maybe, to show its own layout.
-std::uint64_t later_begin(const TextFile& file, const TextFile& first, const Layout& layout) {
-  const std::string top = first.read(first.begin(), layout.begin - first.begin());
-  if (!top.empty() && file.read(file.begin(), top.size()) == top) return file.begin() + top.size();
-  return file.begin() + Head(file).body();
-}
-
 }  // namespace
 
 TextTable::TextTable(std::span<const std::filesystem::path> files, std::span<const std::string> names,
@@ -48,7 +41,7 @@ TextTable::TextTable(std::span<const std::filesystem::path> files, std::span<con
     if (const TextFile& file = files_.emplace_back(path); file.begin() == file.end()) files_.pop_back();
   }
   if (files_.empty()) throw Error(files.front().string() + " is empty");
-  layout_ = find_layout(files_.front(), names);
+  layout_ = find_layout(files_, names, execution);
   for (const TextFile& file : files_) {
     add_file(file, &file == &files_.front() ? layout_.begin : later_begin(file, files_.front(), layout_),
              execution);
@@ -73,11 +66,7 @@ void TextTable::add_file(const TextFile& file, std::uint64_t begin, const Execut
   std::vector<std::string> line;
   for (std::size_t column = 0; column < columns(); ++column)
     line.emplace_back(cells_of(first).text(0, column));
-  if (line == layout_.first_line) {
-    headed_blocks_.push_back(first);
-  } else if (!std::ranges::any_of(line, is_number) && std::ranges::is_permutation(line, layout_.first_line)) {
-    file.fail(begin, fmt::format("its columns are in another order than those of {}", files_.front().name()));
-  }
+  tops_.push_back({first, blocks.front(), std::move(line)});
 }
 
 std::string TextTable::description() const {
@@ -98,7 +87,7 @@ std::size_t TextTable::mean_row_bytes() const {
 void TextTable::set_header(bool is_header) {
   first_line_is_header_ = is_header;
   skipped_rows_.assign(blocks_.size(), 0);
-  for (const std::size_t block : headed_blocks_) skipped_rows_[block] = is_header ? 1 : 0;
+  for (const Top& top : tops_) skipped_rows_[top.block] = is_header && top.line == layout_.first_line ? 1 : 0;
   row_starts_.assign(1, 0);
   for (std::size_t block = 0; block < blocks_.size(); ++block) {
     row_starts_.push_back(row_starts_.back() + blocks_[block].rows - skipped_rows_[block]);
@@ -172,6 +161,18 @@ void TextTable::read_sample(const Visit& visit) const {
 
 bool TextTable::holds(std::string_view text, std::size_t first_column, std::size_t end_column,
                       const Execution& execution) const {
+  return search(text, first_column, end_column, skipped_rows_, execution);
+}
+
+bool TextTable::holds_below_tops(std::string_view text, std::size_t column,
+                                 const Execution& execution) const {
+  std::vector<std::size_t> skipped_rows(blocks_.size());
+  for (const Top& top : tops_) skipped_rows[top.block] = 1;
+  return search(text, column, column + 1, skipped_rows, execution);
+}
+
+bool TextTable::search(std::string_view text, std::size_t first_column, std::size_t end_column,
+                       std::span<const std::size_t> skipped_rows, const Execution& execution) const {
   // Only blocks that hold the bytes are split. A quote may be doubled there.
   const std::string_view sought = text.substr(0, text.find('"'));
   std::atomic<bool> found = false;
@@ -183,7 +184,7 @@ bool TextTable::holds(std::string_view text, std::size_t first_column, std::size
     blocks_[block].file->read(blocks_[block].begin, std::span(bytes));
     if (bytes.find(sought) == std::string::npos) return;
     const Cells& cells = cells_of(block);
-    for (std::size_t row = skipped_rows_[block]; row < cells.rows(); ++row) {
+    for (std::size_t row = skipped_rows[block]; row < cells.rows(); ++row) {
       for (std::size_t column = first_column; column < end_column; ++column) {
         if (cells.text(row, column) == text) return found.store(true);
       }

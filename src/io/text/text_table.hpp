@@ -21,6 +21,13 @@ class TextTable {
   using Visit =
       std::function<void(const Cells& cells, std::size_t begin, std::size_t end, std::uint64_t row)>;
 
+  /// The first line of a file, be it a header or a row.
+  struct Top {
+    std::size_t block;
+    TextBlock start;
+    std::vector<std::string> line;
+  };
+
   /// `names` are the headers or column numbers that will be asked for; they help to find the header.
   /// The first line is taken as the header if it holds one of them, and otherwise as data.
   TextTable(std::span<const std::filesystem::path> files, std::span<const std::string> names,
@@ -36,6 +43,9 @@ class TextTable {
   [[nodiscard]] std::size_t columns() const { return layout_.dialect.columns; }
   [[nodiscard]] std::uint64_t rows() const { return row_starts_.back(); }
   [[nodiscard]] std::size_t mean_row_bytes() const;
+  [[nodiscard]] const std::vector<Top>& tops() const { return tops_; }
+  /// The first row from a file's top on, or rows() if there is none.
+  [[nodiscard]] std::uint64_t first_row(const Top& top) const { return row_starts_[top.block]; }
 
   /// Says whether the first line is the header. If so, it is also left out where later files repeat it.
   void set_header(bool is_header);
@@ -54,20 +64,25 @@ class TextTable {
   /// True if `text` is a cell of some row, in these columns.
   [[nodiscard]] bool holds(std::string_view text, std::size_t first_column, std::size_t end_column,
                            const Execution& execution) const;
+  /// True if `text` is in this column, other than in the first line of a file.
+  [[nodiscard]] bool holds_below_tops(std::string_view text, std::size_t column,
+                                      const Execution& execution) const;
   /// The first row of a block, from `row` on.
   [[nodiscard]] std::uint64_t next_block_start(std::uint64_t row) const;
 
  private:
   void add_file(const TextFile& file, std::uint64_t begin, const Execution& execution);
+  [[nodiscard]] bool search(std::string_view text, std::size_t first_column, std::size_t end_column,
+                            std::span<const std::size_t> skipped_rows, const Execution& execution) const;
   [[nodiscard]] const Cells& cells_of(std::size_t block) const;
   void load(std::size_t block, Cells& cells) const;
 
   std::deque<TextFile> files_;
   Layout layout_;
   std::vector<TextBlock> blocks_;
-  std::vector<std::size_t> headed_blocks_;  // those whose first row is the same as the first line
-  std::vector<std::size_t> skipped_rows_;   // per block: 1 if it starts with a header
-  std::vector<std::uint64_t> row_starts_;   // per block, and the number of rows
+  std::vector<Top> tops_;
+  std::vector<std::size_t> skipped_rows_;  // per block: 1 if it starts with a header
+  std::vector<std::uint64_t> row_starts_;  // per block, and the number of rows
   std::vector<std::pair<std::size_t, Cells>> sample_;
   bool first_line_is_header_ = false;
   std::uint64_t serial_;  // tells tables apart in the threads' caches
