@@ -44,7 +44,16 @@ void PageReducer::reduce() {
   if (ranks_.is_root()) page_.swap(reduced_);
 }
 
-void PageReducer::broadcast() { check_mpi(MPI_Bcast(page_.data(), 1, type_, 0, MPI_COMM_WORLD)); }
+/// Down a binary tree, so that no rank sends more than two copies. At some sizes Open MPI's MPI_Bcast
+/// has rank 0 send to every rank.
+void PageReducer::broadcast() {
+  const int rank = ranks_.rank();
+  if (rank > 0)
+    check_mpi(MPI_Recv(page_.data(), 1, type_, (rank - 1) / 2, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+  for (const int child : {2 * rank + 1, 2 * rank + 2}) {
+    if (child < ranks_.size()) check_mpi(MPI_Send(page_.data(), 1, type_, child, 0, MPI_COMM_WORLD));
+  }
+}
 
 void PageReducer::operation(void* in, void* in_out, int* pages, MPI_Datatype* /*type*/) {
   const std::span<std::byte> merged = reducing->merged_;
