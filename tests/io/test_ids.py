@@ -248,3 +248,10 @@ def test_barcodes_beat_the_index_that_anndata_makes_up(save, tmp_path):
         assert_joined(compare(f"{tmp_path}/a.h5ad:truth", f"{b}:found"))
     _, b = save(b=shuffled(ITEMS.assign(id=ITEMS.index)))
     assert_joined(compare(f"{tmp_path}/a.h5ad:truth", b))
+
+
+def test_a_shuffled_key_beside_renumbered_ids_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("id,pmid,k\n1,501,a\n2,733,a\n3,902,b\n4,615,b\n")
+    (tmp_path / "b.csv").write_text("id,pmid,k\n1,902,y\n2,501,x\n3,615,y\n4,733,x\n")
+    assert "--id" in failure("compare", "a.csv:k", "b.csv:k", cwd=tmp_path)
+    assert compare("a.csv:k", "b.csv:k", "--id", "pmid", cwd=tmp_path)["indices"]["adjusted_rand"] == 1

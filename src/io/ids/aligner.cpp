@@ -149,11 +149,12 @@ void Aligner::check_other_columns() const {
   if (!left.empty()) check_equal(left, right);
 }
 
-/// Beside ids, a rank or a score is a result like the labels, and may differ between the sides.
+/// Beside ids, a rank or a score is a result like the labels, and may differ between the sides. Other
+/// whole numbers may be the true ids of rows that were numbered anew.
 bool Aligner::is_score(const IdColumn& column) const {
   const Profile& profile = column.profile;
   return ids_number_lines_ && column.header != "" && profile.numeric &&
-         (profile.fractional || profile.all_differ());
+         (profile.fractional || (profile.all_differ() && lowest_of_numbering(column, execution_)));
 }
 
 void Aligner::check_positions(std::vector<std::string>& notes) const {
