@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "clustcmp/core/count/sieve.hpp"
+
 namespace clustcmp::python {
 namespace {
 
@@ -36,39 +38,14 @@ class Cursor {
   Buffer<Key> keys_;
 };
 
-/// The values at the places that are not missing, copied to `kept`.
-template <class Value, class Kept>
-std::span<const Kept> present(std::span<const Value> values, std::span<const std::uint8_t> missing,
-                              Buffer<Kept>& kept) {
-  kept.resize(values.size());
-  std::size_t size = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    kept[size] = values[i];
-    size += missing[i] == 0 ? 1 : 0;
-  }
-  return {kept.data(), size};
+std::span<const std::uint32_t> marked_places(std::span<const std::uint8_t> marks,
+                                             Buffer<std::uint32_t>& places) {
+  if (std::memchr(marks.data(), 1, marks.size()) == nullptr) return {};
+  places.resize(marks.size());
+  std::size_t count = 0;
+  for (std::uint32_t place = 0; place < marks.size(); ++place) places[count] = place, count += marks[place];
+  return {places.data(), count};
 }
-
-/// Takes the entries without a label out of blocks.
-class Sieve {
- public:
-  Block sift(const Block& block, std::span<const std::uint8_t> missing) {
-    if (std::memchr(missing.data(), 1, missing.size()) == nullptr) return block;
-    for (std::size_t i = 0; i < missing.size(); ++i) {
-      dropped_ += missing[i] * (block.counts.empty() ? 1 : block.counts[i]);
-    }
-    return {std::visit([&](auto keys) { return present(keys, missing, reference_); }, block.reference),
-            std::visit([&](auto keys) { return present(keys, missing, candidate_); }, block.candidate),
-            present(block.counts, missing, counts_)};
-  }
-  [[nodiscard]] WholeNumber dropped_items() const { return dropped_; }
-
- private:
-  Buffer<Key> reference_;
-  Buffer<Key> candidate_;
-  Buffer<Count> counts_;
-  WholeNumber dropped_ = 0;
-};
 
 }  // namespace
 
@@ -86,13 +63,14 @@ void ColumnSource::drain(const Sink& sink) {
   Cursor reference(batch_.reference, reference_);
   Cursor candidate(batch_.candidate, candidate_);
   Sieve sieve;
+  Buffer<std::uint32_t> dropped;
   std::vector<std::uint8_t> missing;
   const std::size_t entries = batch_.reference.size();
   for (std::size_t first = 0; (first = next_.fetch_add(block_entries)) < entries;) {
     missing.assign(std::min(block_entries, entries - first), 0);
     const Block block{reference.read(first, missing), candidate.read(first, missing),
                       batch_.counts.empty() ? batch_.counts : batch_.counts.subspan(first, missing.size())};
-    sink(sieve.sift(block, missing));
+    sink(sieve.sift(block, marked_places(missing, dropped)));
   }
   const std::scoped_lock lock(missing_mutex_);
   missing_items_ += sieve.dropped_items();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clustcmp/core/count/sieve.hpp"
 #include "clustcmp/core/limits.hpp"
 #include "io/array/array_column.hpp"
 
@@ -56,21 +57,6 @@ class CountReader {
   Buffer<Count> counts_;
 };
 
-/// Copies all values but those at the ascending places `dropped`.
-template <class To, class From>
-std::span<const To> copy_without(std::span<const From> values, std::span<const std::uint32_t> dropped,
-                                 Buffer<To>& kept) {
-  kept.resize(values.size());
-  std::size_t count = 0;
-  std::size_t place = 0;
-  for (const std::uint32_t gap : dropped) {
-    while (place < gap) kept[count++] = values[place++];
-    ++place;
-  }
-  while (place < values.size()) kept[count++] = values[place++];
-  return {kept.data(), count};
-}
-
 /// One thread's readers.
 class BlockReader {
  public:
@@ -86,31 +72,17 @@ class BlockReader {
     std::ranges::set_union(reference.missing, candidate.missing, std::back_inserter(dropped_));
     Block block{reference.keys, candidate.keys};
     if (counts_) block.counts = counts_->read(box, dropped_);
-    return dropped_.empty() ? block : without_dropped(block);
+    return sieve_.sift(block, dropped_);
   }
 
-  [[nodiscard]] WholeNumber missing_items() const { return missing_items_; }
+  [[nodiscard]] WholeNumber missing_items() const { return sieve_.dropped_items(); }
 
  private:
-  Block without_dropped(const Block& block) {
-    const auto keys_without = [&](const Keys& keys, Buffer<Key>& kept) {
-      return std::visit([&](auto values) { return copy_without(values, dropped_, kept); }, keys);
-    };
-    Block kept{keys_without(block.reference, kept_reference_),
-               keys_without(block.candidate, kept_candidate_)};
-    if (counts_) kept.counts = copy_without(block.counts, dropped_, kept_counts_);
-    for (const std::uint32_t place : dropped_) missing_items_ += counts_ ? block.counts[place] : 1;
-    return kept;
-  }
-
   std::unique_ptr<LabelReader> reference_;
   std::unique_ptr<LabelReader> candidate_;
   std::optional<CountReader> counts_;
   std::vector<std::uint32_t> dropped_;
-  Buffer<Key> kept_reference_;
-  Buffer<Key> kept_candidate_;
-  Buffer<Count> kept_counts_;
-  WholeNumber missing_items_ = 0;
+  Sieve sieve_;
 };
 
 }  // namespace
