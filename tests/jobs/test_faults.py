@@ -51,9 +51,9 @@ def at_work(*words, ranks=None):
             job.terminate()
 
 
-def last_rank(pid):
+def rank_processes(pid):
     children = "".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")).split()
-    return last_rank(max(map(int, children))) if children else pid
+    return sorted(rank for child in children for rank in rank_processes(int(child))) or [pid]
 
 
 def ending(job):
@@ -70,14 +70,15 @@ def long_job(request, endless_input, output):
 
 def test_a_killed_rank(long_job):
     with at_work(*long_job, ranks=2) as job:
-        os.kill(last_rank(job.pid), signal.SIGKILL)
+        os.kill(rank_processes(job.pid)[-1], signal.SIGKILL)
         assert "signal 9" in ending(job)
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
 def test_sigterm(long_job, output, ranks):
     with at_work(*long_job, ranks=ranks) as job:
-        job.terminate()
+        for rank in rank_processes(job.pid):  # Slurm's time limit signals every task
+            os.kill(rank, signal.SIGTERM)
         assert ending(job).count("stopped by SIGTERM") == 1
     assert leftovers(output) == []
 
