@@ -1,6 +1,7 @@
 #include "stop_signals.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -28,12 +29,14 @@ StopSignals::StopSignals() {
 
 void StopSignals::watch(bool speaks) {
   announces_stop = speaks;
-  std::thread([signals = signals_] {
+  std::thread([signals = signals_, speaks] {
     int signal = 0;
     sigwait(&signals, &signal);
     if (announces_stop)
       std::fprintf(stderr, "clustcmp: stopped by SIG%s before the job was done\n", sigabbrev_np(signal));
     abandon_outputs();
+    // A launcher may kill rank 0 as soon as another rank ends, so those give it time to tidy up.
+    if (!speaks) std::this_thread::sleep_for(std::chrono::seconds(1));
     std::_Exit(128 + signal);
   }).detach();
 }
