@@ -34,12 +34,14 @@ Cells = dict[str, Array]
 Figures = dict[str, float]
 
 
-@numba.njit("void(int32[::1], int32[::1], uint32[:, :, ::1])", parallel=True)
-def count_block(a: Array, b: Array, tables: Array) -> None:
+def add_block(a: Array, b: Array, tables: Array) -> None:
     parts = len(tables)
     for part in numba.prange(parts):
         for i in range(len(a) * part // parts, len(a) * (part + 1) // parts):
             tables[part, a[i], b[i]] += 1
+
+
+count_block = numba.njit("void(int32[::1], int32[::1], uint32[:, :, ::1])", parallel=True)(add_block)
 
 
 def dense_table(a: h5py.Dataset, b: h5py.Dataset, size: int) -> Array:
@@ -52,7 +54,7 @@ def dense_table(a: h5py.Dataset, b: h5py.Dataset, size: int) -> Array:
 
 def sparse_table(a: h5py.Dataset, b: h5py.Dataset) -> Cells:
     items = duckdb.from_df(pd.DataFrame({"a": a[:], "b": b[:]}, copy=False))
-    return items.aggregate("a, b, count(*) AS count").fetchnumpy()
+    return dict(items.aggregate("a, b, count(*) AS count").fetchnumpy())
 
 
 def sparse_optimum(cells: Cells) -> Any:
