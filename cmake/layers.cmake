@@ -21,6 +21,6 @@ function(clustcmp_add_layer name)
   target_compile_features(clustcmp_${name} PUBLIC cxx_std_20)
   target_include_directories(
     clustcmp_${name}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+           $<INSTALL_INTERFACE:include>)
 endfunction()

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {

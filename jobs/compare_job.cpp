@@ -3,13 +3,13 @@
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/save_table.hpp"
-#include "clustcmp/report/html.hpp"
-#include "clustcmp/report/json.hpp"
-#include "clustcmp/report/pairs.hpp"
-#include "clustcmp/report/text.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
 #include "make_result.hpp"
+#include "report/html.hpp"
+#include "report/json.hpp"
+#include "report/pairs.hpp"
+#include "report/text.hpp"
 
 namespace clustcmp {
 namespace {

@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/report/markup.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "report/markup.hpp"
 
 namespace clustcmp {
 namespace {

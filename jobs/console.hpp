@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 
 namespace clustcmp {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "clustcmp/io/generate.hpp"
 #include "job.hpp"
+#include "papers/generate/generate.hpp"
 
 namespace clustcmp {
 namespace {

@@ -3,16 +3,16 @@
 #include <string_view>
 #include <vector>
 
-#include "clustcmp/core/execution.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
+#include "engine/ranks.hpp"
 
 namespace clustcmp {
 
 /// What a running job works with.
 struct JobContext {
-  const Communicator& ranks;
+  const Ranks& ranks;
   const Execution& execution;
   Console& console;
   const Stopwatch& since_start;

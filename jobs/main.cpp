@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "clustcmp/mpi/launch.hpp"
-#include "clustcmp/report/markup.hpp"
 #include "job.hpp"
+#include "mpi/launch.hpp"
+#include "report/markup.hpp"
 #include "stop_signals.hpp"
 
 namespace clustcmp {
@@ -48,7 +48,7 @@ std::string overview() {
          "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --report report.html\n";
 }
 
-void run(const std::vector<std::string>& words, const Communicator& ranks, const Stopwatch& since_start) {
+void run(const std::vector<std::string>& words, const Ranks& ranks, const Stopwatch& since_start) {
   const auto print = [&](const std::string& text) {
     ranks.all_or_none([&] { Console({.speaks = ranks.is_root()}).print(text); });
   };
@@ -70,6 +70,17 @@ void run(const std::vector<std::string>& words, const Communicator& ranks, const
   const unsigned threads = arguments.number("threads", 1, max_threads).value_or(share_of_cores(ranks));
   const Execution execution(threads, [&](const Progress& progress) { console.show(progress); });
   job->run(arguments, {ranks, execution, console, since_start});
+}
+
+/// With no other rank to strand, any failure can unwind and tidy up.
+void run_alone(const std::vector<std::string>& words, const Stopwatch& since_start) {
+  try {
+    run(words, Ranks(), since_start);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw AgreedError(describe_failure(error));
+  }
 }
 
 void print_error(std::string_view message) {
@@ -106,7 +117,7 @@ int run_and_report(const std::vector<std::string>& words) {
     return code;
   };
   try {
-    run(words, launch.ranks(), since_start);
+    launch.ranks().size() == 1 ? run_alone(words, since_start) : run(words, launch.ranks(), since_start);
     return 0;
   } catch (const UsageError& error) {
     const bool names_job = !words.empty() && std::ranges::count(all_jobs(), words[0], &Job::name) > 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/memory.hpp"
+#include "clustcmp/core/base/memory.hpp"
 
 namespace clustcmp {
 

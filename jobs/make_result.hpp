@@ -1,8 +1,8 @@
 #pragma once
 
 #include "clustcmp/io/read_table.hpp"
-#include "clustcmp/report/result.hpp"
 #include "job.hpp"
+#include "report/result.hpp"
 
 namespace clustcmp {
 

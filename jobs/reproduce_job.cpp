@@ -5,11 +5,11 @@
 #include <map>
 #include <sstream>
 
-#include "clustcmp/io/classified_items.hpp"
 #include "clustcmp/io/output_file.hpp"
-#include "clustcmp/mpi/run_experiment.hpp"
-#include "clustcmp/report/reproduction.hpp"
 #include "job.hpp"
+#include "papers/reproduce/classified_items.hpp"
+#include "papers/reproduce/reproduction.hpp"
+#include "papers/reproduce/run_experiment.hpp"
 
 namespace clustcmp {
 namespace {

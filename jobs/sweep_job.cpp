@@ -1,4 +1,4 @@
-#include "clustcmp/core/sweep.hpp"
+#include "clustcmp/core/indices/sweep.hpp"
 
 #include <fmt/core.h>
 
@@ -8,10 +8,10 @@
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/sweep_sources.hpp"
-#include "clustcmp/report/sweep.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
 #include "make_result.hpp"
+#include "report/sweep.hpp"
 
 namespace clustcmp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "arrow.hpp"
 #include "bindings.hpp"
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 
 namespace clustcmp::python {
 namespace {

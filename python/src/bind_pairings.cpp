@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "bindings.hpp"
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/pairing/pairing.hpp"
 #include "without_gil.hpp"
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
-#include "clustcmp/core/buffer.hpp"
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/buffer.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 namespace clustcmp::python {
 

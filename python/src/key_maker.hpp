@@ -8,8 +8,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/core/label_coder.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/label_coder.hpp"
 
 namespace clustcmp::python {
 

@@ -1,6 +1,6 @@
 #include "tabulate.hpp"
 
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 
 namespace clustcmp::python {
 namespace {

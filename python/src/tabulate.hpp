@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/label_rules.hpp"
+#include "clustcmp/core/labels/label_rules.hpp"
 #include "column_source.hpp"
 
 namespace clustcmp::python {

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <future>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp::python {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 
 namespace clustcmp::python {
 

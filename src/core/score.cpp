@@ -4,9 +4,9 @@
 #include <array>
 #include <functional>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/registry.hpp"
-#include "clustcmp/core/precise.hpp"
 
 namespace clustcmp {
 namespace {

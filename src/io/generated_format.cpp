@@ -5,15 +5,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint64_t format_version = 1;
-constexpr std::string_view format_name = "clustcmp generate";
 
 std::string describe_run(hid_t file) {
   const auto number = [&](const char* name) { return hdf5::integer_attribute(file, name).value_or(0); };
@@ -28,32 +25,13 @@ std::string describe_run(hid_t file) {
 
 }  // namespace
 
-void write_generated_attributes(hid_t file, const Generation& generation, std::uint64_t shard) {
-  const Recipe& recipe = generation.recipe;
-  hdf5::write_attribute(file, "format", format_name);
-  hdf5::write_attribute(file, "format_version", format_version);
-  hdf5::write_attribute(file, "items", generation.items);
-  hdf5::write_attribute(file, "clusters", std::uint64_t{recipe.reference.clusters});
-  hdf5::write_attribute(file, "candidate_clusters", std::uint64_t{recipe.candidate.clusters});
-  hdf5::write_attribute(file, "reference", name_of(recipe.reference.kind));
-  hdf5::write_attribute(file, "candidate", name_of(recipe.candidate.kind));
-  hdf5::write_attribute(file, "noise", recipe.noise);
-  hdf5::write_attribute(file, "seed", recipe.seed);
-  if (generation.shards) {
-    hdf5::write_attribute(file, "shards", *generation.shards);
-    hdf5::write_attribute(file, "shard", shard);
-  }
-}
-
-void mark_complete(hid_t file) { hdf5::write_attribute(file, "complete", std::uint64_t{1}); }
-
-bool is_generated(hid_t file) { return hdf5::text_attribute(file, "format") == format_name; }
+bool is_generated(hid_t file) { return hdf5::text_attribute(file, "format") == generated_format; }
 
 std::optional<Shard> read_shard(hid_t file, const fs::path& path) {
   if (!is_generated(file)) return std::nullopt;
-  if (const auto version = hdf5::integer_attribute(file, "format_version"); version > format_version) {
+  if (const auto version = hdf5::integer_attribute(file, "format_version"); version > generated_version) {
     throw Error(fmt::format("{} has format version {}, and this clustcmp reads up to {}: use a newer release",
-                            path.string(), version.value_or(0), format_version));
+                            path.string(), version.value_or(0), generated_version));
   }
   if (hdf5::integer_attribute(file, "complete") != 1) {
     throw Error(fmt::format("{} is incomplete, as the run that wrote it did not finish: generate it again",

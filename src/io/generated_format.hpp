@@ -6,16 +6,14 @@
 #include <span>
 #include <string>
 
-#include "clustcmp/io/generate.hpp"
 #include "io/hdf5/handle.hpp"
 
 // The attributes of the files that `generate` writes, as docs/generate.md describes them.
 
 namespace clustcmp {
 
-/// Stores the options in a new file, which is incomplete until mark_complete.
-void write_generated_attributes(hid_t file, const Generation& generation, std::uint64_t shard);
-void mark_complete(hid_t file);
+inline constexpr std::string_view generated_format = "clustcmp generate";
+inline constexpr std::uint64_t generated_version = 1;
 
 [[nodiscard]] bool is_generated(hid_t file);
 

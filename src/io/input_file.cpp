@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {

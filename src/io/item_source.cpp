@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/count/sieve.hpp"
-#include "clustcmp/core/limits.hpp"
 #include "io/array/array_column.hpp"
 
 namespace clustcmp {
@@ -87,7 +87,7 @@ class BlockReader {
 
 }  // namespace
 
-ItemSource::ItemSource(const LinedUp& columns, const Communicator& ranks, unsigned threads)
+ItemSource::ItemSource(const LinedUp& columns, const Ranks& ranks, unsigned threads)
     : columns_(columns),
       reference_coder_(columns.reference->type()),
       candidate_coder_(columns.candidate->type()),

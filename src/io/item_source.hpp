@@ -11,7 +11,7 @@ namespace clustcmp {
 /// One rank's share of the items that are lined up, without those that lack a label.
 class ItemSource final : public BlockSource {
  public:
-  ItemSource(const LinedUp& columns, const Communicator& ranks, unsigned threads);
+  ItemSource(const LinedUp& columns, const Ranks& ranks, unsigned threads);
 
   void drain(const Sink& sink) override;
   [[nodiscard]] std::optional<std::uint64_t> length() const override { return walk_.size(); }

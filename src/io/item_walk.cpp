@@ -12,8 +12,6 @@ constexpr std::uint64_t shortest_read = 1 << 9;
 // The items of a pillar's layer of chunks, which each reader keeps decoded.
 constexpr std::uint64_t layer_items = 1 << 25;
 
-std::uint64_t divide_up(std::uint64_t count, std::uint64_t by) { return (count + by - 1) / by; }
-
 /// A tile made of whole tiles of every column, if that is small enough; else some chunks are decoded twice.
 Shape common_tile(const std::vector<Shape>& tiles, const Shape& shape) {
   Shape multiple(shape.size(), 1);
@@ -70,7 +68,7 @@ Shape block_shape(const Shape& lengths) {
 
 }  // namespace
 
-ItemWalk::ItemWalk(std::vector<const LabelColumn*> columns, const Communicator& ranks, unsigned threads)
+ItemWalk::ItemWalk(std::vector<const LabelColumn*> columns, const Ranks& ranks, unsigned threads)
     : columns_(std::move(columns)), threads_(threads), shape_{columns_.front()->size()}, pillar_(shape_) {
   if (shape_[0] == 0) return;
   for (const LabelColumn* column : columns_) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clustcmp/io/label_column.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "engine/ranks.hpp"
 
 namespace clustcmp {
 
@@ -19,7 +19,7 @@ namespace clustcmp {
 /// them. Anything else is one flat pillar. A position counts the rows of all pillars, end to end.
 class ItemWalk {
  public:
-  ItemWalk(std::vector<const LabelColumn*> columns, const Communicator& ranks, unsigned threads);
+  ItemWalk(std::vector<const LabelColumn*> columns, const Ranks& ranks, unsigned threads);
 
   /// The number of items in this rank's share.
   [[nodiscard]] std::uint64_t size() const;

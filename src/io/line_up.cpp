@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/array_source.hpp"
 #include "io/features/open_features.hpp"
 #include "io/ids/gathered_column.hpp"

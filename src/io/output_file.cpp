@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {

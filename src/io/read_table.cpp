@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/limits.hpp"
-#include "clustcmp/core/memory.hpp"
+#include "clustcmp/core/base/limits.hpp"
+#include "clustcmp/core/base/memory.hpp"
 #include "clustcmp/io/source.hpp"
-#include "clustcmp/mpi/tabulate.hpp"
+#include "engine/tabulate.hpp"
 #include "io/features/sum_features.hpp"
 #include "io/item_source.hpp"
 
@@ -54,7 +54,7 @@ void finish(LabelledCounts counts, Count read, const InputOptions& options, cons
   }
 }
 
-TableReading read_on_all(const InputOptions& options, const Communicator& ranks, const Execution& execution) {
+TableReading read_on_all(const InputOptions& options, const Ranks& ranks, const Execution& execution) {
   const Stopwatch clock;
   LinedUp columns;
   std::optional<ItemSource> share;
@@ -96,12 +96,12 @@ TableReading read_on_all(const InputOptions& options, const Communicator& ranks,
 
 }  // namespace
 
-TableReading read_table(const InputOptions& options, const Communicator& ranks, const Execution& execution) {
+TableReading read_table(const InputOptions& options, const Ranks& ranks, const Execution& execution) {
   bool root_alone = false;
   if (ranks.size() > 1) ranks.on_root([&] { root_alone = reads_a_stream(options); });
   if (ranks.all_max(root_alone ? 1 : 0) == 0) return read_on_all(options, ranks, execution);
   TableReading reading;
-  ranks.on_root([&] { reading = read_on_all(options, Communicator(), execution); });
+  ranks.on_root([&] { reading = read_on_all(options, Ranks(), execution); });
   return reading;
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "clustcmp/core/csv_text.hpp"
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/csv_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "io/hdf5/table_writer.hpp"
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/hdf5/handle.hpp"
 
 // What marks a saved table, as docs/arrays.md describes it.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/array_source.hpp"
 #include "io/excerpt.hpp"
 #include "io/text/first_line.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/input_file.hpp"
 
 namespace clustcmp {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "io/sniff.hpp"
 

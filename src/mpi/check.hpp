@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 

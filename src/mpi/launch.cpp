@@ -1,4 +1,4 @@
-#include "clustcmp/mpi/launch.hpp"
+#include "mpi/launch.hpp"
 
 #include <sched.h>
 
@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "mpi/check.hpp"
+#include "mpi/mpi_ranks.hpp"
 
 namespace clustcmp {
 namespace {
@@ -44,14 +45,14 @@ Launch::Launch() {
   int provided = 0;
   check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   check_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
-  ranks_ = Communicator::world();
+  ranks_ = std::make_unique<MpiRanks>(MPI_COMM_WORLD);
 }
 
 Launch::~Launch() {
   if (mpi_is_running()) MPI_Finalize();
 }
 
-unsigned share_of_cores(const Communicator& ranks) {
+unsigned share_of_cores(const Ranks& ranks) {
   if (ranks.size() == 1) return usable_cores();
   cpu_set_t own{};
   sched_getaffinity(0, sizeof own, &own);

@@ -15,7 +15,7 @@ PageReducer* reducing = nullptr;
 
 }  // namespace
 
-PageReducer::PageReducer(const Communicator& ranks, std::size_t page_bytes, Merge merge)
+PageReducer::PageReducer(const MpiRanks& ranks, std::size_t page_bytes, Merge merge)
     : ranks_(ranks), merge_(std::move(merge)) {
   page_bytes = padded(page_bytes);
   ranks.all_or_none([&] {
@@ -40,7 +40,7 @@ PageReducer::~PageReducer() {
 
 void PageReducer::reduce() {
   reducing = this;
-  check_mpi(MPI_Reduce(page_.data(), reduced_.data(), 1, type_, operation_, 0, MPI_COMM_WORLD));
+  check_mpi(MPI_Reduce(page_.data(), reduced_.data(), 1, type_, operation_, 0, ranks_.communicator()));
   if (ranks_.is_root()) page_.swap(reduced_);
 }
 
@@ -49,9 +49,9 @@ void PageReducer::reduce() {
 void PageReducer::broadcast() {
   const int rank = ranks_.rank();
   if (rank > 0)
-    check_mpi(MPI_Recv(page_.data(), 1, type_, (rank - 1) / 2, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+    check_mpi(MPI_Recv(page_.data(), 1, type_, (rank - 1) / 2, 0, ranks_.communicator(), MPI_STATUS_IGNORE));
   for (const int child : {2 * rank + 1, 2 * rank + 2}) {
-    if (child < ranks_.size()) check_mpi(MPI_Send(page_.data(), 1, type_, child, 0, MPI_COMM_WORLD));
+    if (child < ranks_.size()) check_mpi(MPI_Send(page_.data(), 1, type_, child, 0, ranks_.communicator()));
   }
 }
 

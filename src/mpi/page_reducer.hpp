@@ -6,8 +6,8 @@
 #include <functional>
 #include <span>
 
-#include "clustcmp/core/buffer.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "clustcmp/core/base/buffer.hpp"
+#include "mpi/mpi_ranks.hpp"
 
 namespace clustcmp {
 
@@ -17,7 +17,7 @@ class PageReducer {
   using Merge =
       std::function<void(const std::byte* left, const std::byte* right, std::span<std::byte> merged)>;
 
-  PageReducer(const Communicator& ranks, std::size_t page_bytes, Merge merge);
+  PageReducer(const MpiRanks& ranks, std::size_t page_bytes, Merge merge);
   PageReducer(const PageReducer&) = delete;
   PageReducer& operator=(const PageReducer&) = delete;
   ~PageReducer();
@@ -31,7 +31,7 @@ class PageReducer {
  private:
   static void operation(void* in, void* in_out, int* pages, MPI_Datatype* type);
 
-  const Communicator& ranks_;
+  const MpiRanks& ranks_;
   Merge merge_;
   Buffer<std::byte> page_;
   Buffer<std::byte> reduced_;

@@ -1,10 +1,10 @@
-#include "clustcmp/mpi/reduce.hpp"
+#include "mpi/reduce.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "clustcmp/core/matrix_builder.hpp"
+#include "clustcmp/core/table/matrix_builder.hpp"
 #include "mpi/page_reducer.hpp"
 #include "mpi/row_format.hpp"
 #include "mpi/unite_labels.hpp"
@@ -13,8 +13,7 @@ namespace clustcmp {
 namespace {
 
 /// Collective. The most room that any sum of ranks' rows takes in its smallest form.
-std::size_t longest_merged_row(const Matrix<Count>& local, ClusterId column_count,
-                               const Communicator& ranks) {
+std::size_t longest_merged_row(const Matrix<Count>& local, ClusterId column_count, const MpiRanks& ranks) {
   std::uint64_t most_cells = 0;
   std::uint64_t most_large_cells = 0;  // a row's items, in units of the least count that is no byte
   for (ClusterId row = 0; row < local.rows(); ++row) {
@@ -30,7 +29,7 @@ std::size_t longest_merged_row(const Matrix<Count>& local, ClusterId column_coun
 }
 
 Matrix<Count> reduce_rows(const Matrix<Count>& local, const UnitedLabels& rows, UnitedLabels& columns,
-                          const Communicator& ranks, const Execution& execution, std::size_t page_bytes) {
+                          const MpiRanks& ranks, const Execution& execution, std::size_t page_bytes) {
   RowFormat format(columns.size);
   const std::size_t longest = longest_merged_row(local, columns.size, ranks);
   PageReducer reducer(ranks, std::max(page_bytes, sizeof(PageHeader) + longest), merge_of(format));
@@ -69,7 +68,7 @@ Matrix<Count> reduce_rows(const Matrix<Count>& local, const UnitedLabels& rows, 
 
 }  // namespace
 
-LabelledCounts reduce_counts(LabelledCounts local, const Communicator& ranks, const Execution& execution,
+LabelledCounts reduce_counts(LabelledCounts local, const MpiRanks& ranks, const Execution& execution,
                              std::size_t page_bytes) {
   if (ranks.size() == 1) return local;
   UnitedLabels rows = unite_labels(std::exchange(local.reference, {}), ranks, page_bytes);

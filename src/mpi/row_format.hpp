@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clustcmp/core/count_row.hpp"
+#include "clustcmp/core/table/count_row.hpp"
 #include "mpi/page.hpp"
 
 namespace clustcmp {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 #include "mpi/page.hpp"
 #include "mpi/page_reducer.hpp"
 
@@ -37,7 +37,7 @@ struct TextFormat : LabelFormat<std::string_view> {
 };
 
 template <class Format>
-UnitedLabels unite(const Labels& local, const Communicator& ranks, std::size_t page_bytes) {
+UnitedLabels unite(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes) {
   Format format;
   std::size_t longest = 0;
   for (ClusterId cluster = 0; cluster < local.size(); ++cluster) {
@@ -73,7 +73,7 @@ UnitedLabels unite(const Labels& local, const Communicator& ranks, std::size_t p
 
 }  // namespace
 
-UnitedLabels unite_labels(const Labels& local, const Communicator& ranks, std::size_t page_bytes) {
+UnitedLabels unite_labels(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes) {
   return local.is_text() ? unite<TextFormat>(local, ranks, page_bytes)
                          : unite<NumberFormat>(local, ranks, page_bytes);
 }

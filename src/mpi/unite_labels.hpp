@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clustcmp/core/labels.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "clustcmp/core/labels/labels.hpp"
+#include "mpi/mpi_ranks.hpp"
 
 namespace clustcmp {
 
@@ -12,7 +12,6 @@ struct UnitedLabels {
 };
 
 /// Collective. Unites all ranks' labels of one side, which are text on all ranks or on none.
-[[nodiscard]] UnitedLabels unite_labels(const Labels& local, const Communicator& ranks,
-                                        std::size_t page_bytes);
+[[nodiscard]] UnitedLabels unite_labels(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes);
 
 }  // namespace clustcmp

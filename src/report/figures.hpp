@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 // Numbers as people read them.
 namespace clustcmp {

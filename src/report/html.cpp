@@ -1,9 +1,9 @@
-#include "clustcmp/report/html.hpp"
+#include "report/html.hpp"
 
 #include <fmt/format.h>
 
-#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
+#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 #include "report/page/style.hpp"
 

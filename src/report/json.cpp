@@ -1,4 +1,4 @@
-#include "clustcmp/report/json.hpp"
+#include "report/json.hpp"
 
 #include "report/json_object.hpp"
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "clustcmp/report/result.hpp"
+#include "report/result.hpp"
 
 namespace clustcmp {
 

@@ -1,4 +1,4 @@
-#include "clustcmp/report/markup.hpp"
+#include "report/markup.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-#include "clustcmp/report/pairs.hpp"
+#include "report/pairs.hpp"
 
 #include <fmt/compile.h>
 
 #include <vector>
 
-#include "clustcmp/core/csv_text.hpp"
-#include "clustcmp/core/precise.hpp"
+#include "clustcmp/core/base/precise.hpp"
+#include "clustcmp/core/labels/csv_text.hpp"
 
 namespace clustcmp {
 namespace {

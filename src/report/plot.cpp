@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "clustcmp/report/markup.hpp"
 #include "report/axis.hpp"
 #include "report/figures.hpp"
+#include "report/markup.hpp"
 
 namespace clustcmp {
 namespace {

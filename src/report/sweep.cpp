@@ -1,9 +1,9 @@
-#include "clustcmp/report/sweep.hpp"
+#include "report/sweep.hpp"
 
-#include "clustcmp/core/sweep.hpp"
-#include "clustcmp/report/markup.hpp"
+#include "clustcmp/core/indices/sweep.hpp"
 #include "report/figures.hpp"
 #include "report/json_object.hpp"
+#include "report/markup.hpp"
 #include "report/plot.hpp"
 #include "report/text_table.hpp"
 

@@ -1,11 +1,11 @@
-#include "clustcmp/report/text.hpp"
+#include "report/text.hpp"
 
 #include <fmt/format.h>
 
 #include "clustcmp/core/indices/registry.hpp"
-#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
+#include "report/markup.hpp"
 #include "report/text_table.hpp"
 
 namespace clustcmp {

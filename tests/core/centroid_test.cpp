@@ -6,7 +6,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "support/tables.hpp"
 
 namespace clustcmp::testing {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/indices/registry.hpp"
 #include "clustcmp/core/score.hpp"
 #include "core/indices/hypergeometric.hpp"

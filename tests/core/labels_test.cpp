@@ -3,9 +3,9 @@
 #include <set>
 #include <string>
 
-#include "clustcmp/core/label_coder.hpp"
-#include "clustcmp/core/number_text.hpp"
-#include "clustcmp/core/text_index.hpp"
+#include "clustcmp/core/labels/label_coder.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
+#include "clustcmp/core/labels/text_index.hpp"
 
 namespace clustcmp {
 namespace {

@@ -1,11 +1,11 @@
-#include "clustcmp/core/memory.hpp"
+#include "clustcmp/core/base/memory.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <fstream>
 
-#include "clustcmp/core/buffer.hpp"
+#include "clustcmp/core/base/buffer.hpp"
 
 namespace clustcmp {
 namespace {

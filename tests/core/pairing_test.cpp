@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/pairing/checks.hpp"
 #include "support/tables.hpp"
 

@@ -1,4 +1,4 @@
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "support/tables.hpp"
 
 namespace clustcmp::testing {

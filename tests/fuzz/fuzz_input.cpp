@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "clustcmp/io/read_table.hpp"
 
 namespace clustcmp {
@@ -65,7 +65,7 @@ void check_files(std::string_view bytes, unsigned choice) {
   const MemoryFile second(bytes.substr(cut + 1));
   const InputOptions options = options_for(choice, first, second);
   try {
-    const TableReading reading = read_table(options, Communicator(), Execution());
+    const TableReading reading = read_table(options, Ranks(), Execution());
     const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
     require(!is_copy || (reading.table && reading.table->cells() == reading.table->rows() &&
                          reading.table->reference() == reading.table->candidate()),

@@ -51,7 +51,7 @@ def test_notes(labels):
 def test_rules_that_cannot_be_followed(labels, write):
     path = labels([1, 1], [2, 3])
     assert "no item" in failure("compare", path, "--ignore-reference", 1)
-    assert "choose one" in failure("compare", path, "--ignore-candidate", 2, "--singletons-candidate", "2.0")
+    assert "choose one" in failure("compare", path, "--ignore-candidate", 2, "--singletons-candidate", "2.0", code=2)
     huge = write("table.csv", f"reference,candidate,count\n1,1,{2**40}\n")
     assert "2,147,483,647 clusters" in failure("compare", huge, "--singletons-reference", 1)
 

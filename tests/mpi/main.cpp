@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "clustcmp/mpi/launch.hpp"
+#include "mpi/launch.hpp"
 
 // Tests use EXPECT ahead of a collective call, since a failed ASSERT would strand the other ranks.
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-#include "clustcmp/mpi/reduce.hpp"
+#include "mpi/reduce.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,7 +17,7 @@ void expect_same(const LabelledCounts& counts, const LabelledCounts& expected) {
 }
 
 TEST(Reduce, EqualsThePlainSumAtAnyPageSize) {
-  const Communicator ranks = Communicator::world();
+  const MpiRanks ranks(MPI_COMM_WORLD);
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 40; ++trial) {
     CellMap own;
@@ -40,7 +40,7 @@ TEST(Reduce, EqualsThePlainSumAtAnyPageSize) {
 }
 
 TEST(Reduce, UnitesTextAndTheWholeRangeOfNumbers) {
-  const Communicator ranks = Communicator::world();
+  const MpiRanks ranks(MPI_COMM_WORLD);
   const auto diagonal = [](const std::set<int>& members, Count shared) {
     std::set<std::string> texts{""};
     std::set<WholeNumber> numbers{INT64_MIN};
@@ -60,14 +60,14 @@ TEST(Reduce, UnitesTextAndTheWholeRangeOfNumbers) {
   if (ranks.is_root()) expect_same(merged, diagonal(all, 200 * all.size()));
 }
 
-TEST(Communicator, AFailureOfTheLastRankReachesAll) {
-  const Communicator ranks = Communicator::world();
+TEST(MpiRanks, AFailureOfTheLastRankReachesAll) {
+  const MpiRanks ranks(MPI_COMM_WORLD);
   std::string message;
   try {
     ranks.all_or_none([&] {
       if (ranks.rank() + 1 == ranks.size()) throw Error("unreadable");
     });
-  } catch (const AgreedError& error) {
+  } catch (const Error& error) {
     message = error.what();
   }
   EXPECT_EQ(message, "unreadable");

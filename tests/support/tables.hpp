@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "clustcmp/core/matrix_builder.hpp"
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/matrix_builder.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp::testing {
 

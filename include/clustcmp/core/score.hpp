@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clustcmp/core/pairing/pairing.hpp"
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clustcmp/core/label_coder.hpp"
+#include "clustcmp/core/labels/label_coder.hpp"
 #include "clustcmp/io/box.hpp"
 
 namespace clustcmp {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/label_rules.hpp"
+#include "clustcmp/core/labels/label_rules.hpp"
 #include "clustcmp/core/pairing/centroid.hpp"
-#include "clustcmp/core/table.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "clustcmp/core/table/table.hpp"
+#include "engine/ranks.hpp"
 
 namespace clustcmp {
 
@@ -41,7 +41,7 @@ struct TableReading {
 
 /// Collective. Opens the sources, lines their items up, counts each rank's share and merges the counts.
 /// Bad input throws AgreedError on every rank.
-[[nodiscard]] TableReading read_table(const InputOptions& options, const Communicator& ranks,
+[[nodiscard]] TableReading read_table(const InputOptions& options, const Ranks& ranks,
                                       const Execution& execution);
 
 }  // namespace clustcmp

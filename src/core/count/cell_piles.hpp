@@ -3,7 +3,7 @@
 #include <array>
 #include <functional>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "core/count/chunk_pool.hpp"
 
 namespace clustcmp {

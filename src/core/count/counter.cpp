@@ -4,7 +4,7 @@
 #include <atomic>
 #include <numeric>
 
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 #include "core/count/freeze.hpp"
 #include "core/count/grid_plan.hpp"
 #include "core/count/tally.hpp"

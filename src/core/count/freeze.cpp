@@ -4,9 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "clustcmp/core/limits.hpp"
-#include "clustcmp/core/matrix_builder.hpp"
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/limits.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
+#include "clustcmp/core/table/matrix_builder.hpp"
 
 namespace clustcmp {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "clustcmp/core/count_row.hpp"
-#include "core/narrow_kernels.hpp"
+#include "clustcmp/core/table/count_row.hpp"
+#include "core/table/narrow_kernels.hpp"
 
 namespace clustcmp {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "clustcmp/core/row_view.hpp"
+#include "clustcmp/core/table/row_view.hpp"
 #include "core/count/axis.hpp"
 #include "core/count/cell_store.hpp"
 

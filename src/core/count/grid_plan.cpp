@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 
 namespace clustcmp {
 namespace {

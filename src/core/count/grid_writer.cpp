@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/narrow_kernels.hpp"
+#include "core/table/narrow_kernels.hpp"
 
 namespace clustcmp {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "clustcmp/core/buffer.hpp"
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/buffer.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 namespace clustcmp {
 

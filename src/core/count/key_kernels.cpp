@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "core/vector_target.hpp"
+#include "core/base/vector_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/count/key_kernels.cpp"

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 #include "core/indices/passes.hpp"
 #include "core/indices/sums.hpp"
 

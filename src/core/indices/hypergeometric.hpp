@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 namespace clustcmp {
 

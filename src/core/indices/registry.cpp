@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "core/indices/families.hpp"
 
 namespace clustcmp {

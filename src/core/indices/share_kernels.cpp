@@ -1,6 +1,6 @@
 #include "core/indices/share_kernels.hpp"
 
-#include "core/vector_target.hpp"
+#include "core/base/vector_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/indices/share_kernels.cpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/indices/shares.hpp"
-#include "core/narrow_kernels.hpp"
+#include "core/table/narrow_kernels.hpp"
 
 namespace clustcmp {
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "clustcmp/core/precise.hpp"
+#include "clustcmp/core/base/precise.hpp"
 #include "core/indices/column_slots.hpp"
 #include "core/indices/passes.hpp"
 #include "core/indices/share_kernels.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 // The sums of the pass in share_sums.cpp.
 namespace clustcmp::shares {

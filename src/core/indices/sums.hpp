@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/comparison.hpp"
-#include "clustcmp/core/precise.hpp"
 
 // Sums that give the same bits on any number of threads.
 namespace clustcmp {

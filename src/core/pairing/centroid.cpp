@@ -8,7 +8,7 @@
 #include <numeric>
 #include <vector>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {

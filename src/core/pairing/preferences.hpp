@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 #include "core/pairing/cells.hpp"
 #include "core/pairing/row_kernels.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <functional>
 
-#include "core/vector_target.hpp"
+#include "core/base/vector_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/pairing/row_kernels.cpp"

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "clustcmp/core/row_view.hpp"
-#include "core/narrow_kernels.hpp"
+#include "clustcmp/core/table/row_view.hpp"
+#include "core/table/narrow_kernels.hpp"
 
 // Vector loops that rate the cells of a row and find the best of them.
 namespace clustcmp {

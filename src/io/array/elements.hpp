@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "clustcmp/io/label_column.hpp"
 
 namespace clustcmp {

@@ -4,11 +4,11 @@
 
 #include <cstring>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 
 namespace clustcmp {
 
-KnownClusters share_clusters(const Labels* labels, const Communicator& ranks) {
+KnownClusters share_clusters(const Labels* labels, const Ranks& ranks) {
   std::string packed;  // each name after its length
   ranks.on_root([&] {
     for (ClusterId cluster = 0; cluster < labels->size(); ++cluster) {
@@ -17,7 +17,7 @@ KnownClusters share_clusters(const Labels* labels, const Communicator& ranks) {
       packed.append(reinterpret_cast<const char*>(&length), sizeof length).append(name);
     }
   });
-  packed = ranks.broadcast(std::move(packed));
+  packed = ranks.broadcast(std::move(packed), 0);
   KnownClusters known{ranks.all_max(labels != nullptr && labels->is_text() ? 1 : 0) == 1};
   ranks.all_or_none([&] {
     for (std::size_t place = 0, length = 0; place < packed.size(); place += length) {

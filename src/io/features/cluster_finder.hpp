@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "clustcmp/io/label_column.hpp"
-#include "clustcmp/mpi/communicator.hpp"
+#include "engine/ranks.hpp"
 
 namespace clustcmp {
 
@@ -15,7 +15,7 @@ struct KnownClusters {
 };
 
 /// Collective. `labels` are those of rank 0, and null on the others.
-[[nodiscard]] KnownClusters share_clusters(const Labels* labels, const Communicator& ranks);
+[[nodiscard]] KnownClusters share_clusters(const Labels* labels, const Ranks& ranks);
 
 /// One thread's way to read a column again, as the table's clusters.
 class ClusterFinder {

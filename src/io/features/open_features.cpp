@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/array_source.hpp"
 #include "io/excerpt.hpp"
 #include "io/name_glob.hpp"

@@ -53,7 +53,7 @@ class MemberReader {
 
 class Summer {
  public:
-  Summer(const LinedUp& items, const Sides& known, const Communicator& ranks, const Execution& execution)
+  Summer(const LinedUp& items, const Sides& known, const Ranks& ranks, const Execution& execution)
       : items_(items),
         features_(*items.features),
         known_(known),
@@ -130,7 +130,7 @@ class Summer {
 
 }  // namespace
 
-FeatureSums sum_features(const LinedUp& items, const std::optional<Table>& table, const Communicator& ranks,
+FeatureSums sum_features(const LinedUp& items, const std::optional<Table>& table, const Ranks& ranks,
                          const Execution& execution) {
   ranks.all_or_none([&] {
     if (table) check_centroid_work(table->rows(), table->columns(), items.features->width);

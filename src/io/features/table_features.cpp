@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/excerpt.hpp"
 #include "io/features/feature_rows.hpp"
 #include "io/text/text_table.hpp"

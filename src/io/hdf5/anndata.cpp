@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/array/array_column.hpp"
 #include "io/array/run_builder.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp::hdf5 {
 

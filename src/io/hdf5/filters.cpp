@@ -10,7 +10,7 @@ extern "C" {
 #include <liblzf/lzf.h>
 }
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp::hdf5 {
 namespace {

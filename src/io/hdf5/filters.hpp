@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/buffer.hpp"
+#include "clustcmp/core/base/buffer.hpp"
 #include "io/hdf5/handle.hpp"
 
 struct libdeflate_decompressor;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp::hdf5 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp::hdf5 {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp::hdf5 {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/excerpt.hpp"
 
 namespace clustcmp {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "clustcmp/core/limits.hpp"
+#include "clustcmp/core/base/limits.hpp"
 
 namespace clustcmp {
 namespace {

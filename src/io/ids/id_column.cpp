@@ -6,7 +6,7 @@
 #include <atomic>
 #include <variant>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 
 namespace clustcmp {
 namespace {

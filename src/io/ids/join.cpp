@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/error.hpp"
-#include "clustcmp/core/text_index.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/text_index.hpp"
 
 namespace clustcmp {
 namespace {

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "clustcmp/core/buffer.hpp"
+#include "clustcmp/core/base/buffer.hpp"
 #include "io/ids/id_column.hpp"
 
 namespace clustcmp {

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/text/head.hpp"
 
 namespace clustcmp {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 namespace clustcmp {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "clustcmp/core/buffer.hpp"
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/base/buffer.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "io/text/record.hpp"
 
 namespace clustcmp {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/head.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/vector_target.hpp"
+#include "core/base/vector_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/text/field_kernels.cpp"

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <set>
 
-#include "clustcmp/core/number_text.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 
 namespace clustcmp {
 namespace {

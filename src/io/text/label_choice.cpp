@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/excerpt.hpp"
 #include "io/ids/join.hpp"
 #include "io/text/head.hpp"

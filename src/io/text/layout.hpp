@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/text_file.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/execution.hpp"
+#include "clustcmp/core/base/execution.hpp"
 #include "io/text/text_file.hpp"
 
 namespace clustcmp {

@@ -11,7 +11,7 @@
 #include <map>
 #include <mutex>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 
 namespace clustcmp {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "clustcmp/core/csv_text.hpp"
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/csv_text.hpp"
 #include "io/excerpt.hpp"
 
 namespace clustcmp {

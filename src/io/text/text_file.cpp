@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/text/spool.hpp"
 
 namespace clustcmp {

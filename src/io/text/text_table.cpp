@@ -7,7 +7,7 @@
 #include <array>
 #include <atomic>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "io/text/head.hpp"
 
 namespace clustcmp {

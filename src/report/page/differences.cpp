@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/precise.hpp"
+#include "clustcmp/core/base/precise.hpp"
 
 namespace clustcmp::page {
 namespace {

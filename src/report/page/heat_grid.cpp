@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 
 namespace clustcmp::page {
 namespace {

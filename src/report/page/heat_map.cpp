@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "clustcmp/core/precise.hpp"
-#include "clustcmp/report/markup.hpp"
+#include "clustcmp/core/base/precise.hpp"
 #include "report/figures.hpp"
+#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {

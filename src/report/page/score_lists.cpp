@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/registry.hpp"
-#include "clustcmp/core/precise.hpp"
-#include "clustcmp/report/markup.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
+#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {

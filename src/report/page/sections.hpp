@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "clustcmp/report/result.hpp"
 #include "report/page/differences.hpp"
 #include "report/page/heat_grid.hpp"
+#include "report/result.hpp"
 
 // The parts of the page, each as markup.
 namespace clustcmp::page {

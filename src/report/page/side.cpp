@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "clustcmp/report/markup.hpp"
+#include "report/markup.hpp"
 
 namespace clustcmp::page {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "clustcmp/core/pairing/pairing.hpp"
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp::page {
 

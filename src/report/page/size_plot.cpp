@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/comparison.hpp"
-#include "clustcmp/core/precise.hpp"
 #include "report/axis.hpp"
 #include "report/figures.hpp"
 #include "report/page/sections.hpp"

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "clustcmp/core/error.hpp"
+#include "clustcmp/core/base/error.hpp"
 #include "support/tables.hpp"
 
 namespace clustcmp::testing {

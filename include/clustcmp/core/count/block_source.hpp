@@ -6,7 +6,7 @@
 #include <span>
 #include <variant>
 
-#include "clustcmp/core/types.hpp"
+#include "clustcmp/core/base/types.hpp"
 
 namespace clustcmp {
 

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "clustcmp/core/base/execution.hpp"
 #include "clustcmp/core/count/block_source.hpp"
-#include "clustcmp/core/execution.hpp"
-#include "clustcmp/core/matrix.hpp"
+#include "clustcmp/core/table/matrix.hpp"
 
 namespace clustcmp {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "clustcmp/core/buffer.hpp"
+#include "clustcmp/core/base/buffer.hpp"
 #include "clustcmp/core/count/block_source.hpp"
 
 namespace clustcmp {

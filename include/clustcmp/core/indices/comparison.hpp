@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
 

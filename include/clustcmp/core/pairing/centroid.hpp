@@ -4,7 +4,7 @@
 #include <span>
 
 #include "clustcmp/core/pairing/pairing.hpp"
-#include "clustcmp/core/table.hpp"
+#include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
 

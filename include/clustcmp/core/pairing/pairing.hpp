@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "clustcmp/core/execution.hpp"
-#include "clustcmp/core/matrix.hpp"
+#include "clustcmp/core/base/execution.hpp"
+#include "clustcmp/core/table/matrix.hpp"
 
 // Weight is Count, with a total of at most max_items, or double. Cells are ordered by weight descending, then
 // row, then column. A pairing is found on the calling thread, and depends on the matrix alone.

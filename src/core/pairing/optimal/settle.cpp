@@ -4,7 +4,7 @@
 
 #include "core/pairing/optimal/settle.hpp"
 
-#include "clustcmp/core/radix_sort.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 #include "core/pairing/optimal/path_search.hpp"
 #include "core/pairing/optimal/tight_matching.hpp"
 

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "clustcmp/core/count/counter.hpp"
+#include "clustcmp/core/table/matrix_builder.hpp"
+#include "clustcmp/core/table/table.hpp"
+
+namespace clustcmp {
+
+enum class LabelType {
+  signed_integer,    // the key is the label; for every number type but uint64
+  unsigned_integer,  // the key is the label less 2^63, which keeps the order
+  text,              // the key comes from LabelCoder::encode
+  exact_text,        // the same, but a label is never trimmed, read by value or taken to be missing
+};
+
+[[nodiscard]] constexpr bool is_text(LabelType type) {
+  return type == LabelType::text || type == LabelType::exact_text;
+}
+
+inline constexpr WholeNumber unsigned_key_offset = WholeNumber{1} << 63;
+
+[[nodiscard]] constexpr Key unsigned_key(std::uint64_t label) {
+  return static_cast<Key>(label - unsigned_key_offset);
+}
+
+/// The clusters that some keys stand for. Keys of missing labels go to no_cluster.
+struct DecodedKeys {
+  Labels labels;
+  ClusterMap clusters;  // by position among the keys
+};
+
+/// Turns one side's labels into keys for counting, and the keys that occurred back into labels.
+class LabelCoder {
+ public:
+  explicit LabelCoder(LabelType type);
+  LabelCoder(LabelCoder&&) noexcept;
+  LabelCoder& operator=(LabelCoder&&) noexcept;
+  ~LabelCoder();
+
+  [[nodiscard]] LabelType type() const { return type_; }
+
+  /// Writes the key of each text, trimmed of spaces, to `keys`. A plain_number is its own key, and other
+  /// texts count down from -1. An empty one decodes as missing. Threads may call this at the same time.
+  void encode(std::span<const std::string_view> texts, std::span<Key> keys);
+
+  /// Appends the label that `key` stands for to `text`. No thread may be encoding.
+  void spell(Key key, std::string& text) const;
+
+  /// True if each key stands for a whole number (3, 3.0, 3e0) or a word for a missing one (NA).
+  [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys) const;
+
+  /// Reads ascending keys by value or as bytes. `by_value` is all_whole_numbers over the whole side,
+  /// on which ranks must agree first.
+  [[nodiscard]] DecodedKeys decode(Buffer<Key> keys, bool by_value, const Execution& execution) const;
+
+ private:
+  class Dictionary;
+
+  [[nodiscard]] DecodedKeys decode_by_value(std::span<const Key> keys) const;
+  [[nodiscard]] DecodedKeys decode_as_bytes(std::span<const Key> keys, const Execution& execution) const;
+
+  LabelType type_;
+  std::unique_ptr<Dictionary> dictionary_;
+};
+
+/// Puts counts under their labels. Items with a missing label drop out.
+[[nodiscard]] LabelledCounts label_counts(Matrix<Count> counts, DecodedKeys reference, DecodedKeys candidate,
+                                          const Execution& execution);
+
+}  // namespace clustcmp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "clustcmp/core/base/buffer.hpp"
+#include "clustcmp/core/base/types.hpp"
+
+namespace clustcmp {
+
+/// The labels of one side's clusters: all whole numbers, ordered by value, or all text, ordered by bytes.
+class Labels {
+ public:
+  Labels() = default;
+  /// The labels are `keys[i] + offset`, as of an int64 array (offset 0) or a uint64 one (offset 2^63).
+  Labels(Buffer<Key> keys, WholeNumber offset);
+  /// An empty set of text labels.
+  [[nodiscard]] static Labels of_text();
+
+  void reserve(std::size_t labels) { words_.reserve(labels); }
+  void append(WholeNumber number);
+  void append(std::string_view text);
+
+  [[nodiscard]] bool is_text() const { return is_text_; }
+  [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(words_.size()); }
+  [[nodiscard]] WholeNumber number(ClusterId cluster) const {
+    return negative_[cluster] ? WholeNumber{words_[cluster]} : static_cast<std::uint64_t>(words_[cluster]);
+  }
+  [[nodiscard]] std::string_view text(ClusterId cluster) const {
+    const Key begin = cluster == 0 ? 0 : words_[cluster - 1];
+    return {bytes_.data() + begin, static_cast<std::size_t>(words_[cluster] - begin)};
+  }
+  /// A label of either kind, as people read it.
+  [[nodiscard]] std::string name(ClusterId cluster) const;
+
+  bool operator==(const Labels&) const = default;
+
+ private:
+  bool is_text_ = false;
+  Buffer<Key> words_;           // each number's low 64 bits, or where each text ends in bytes_
+  std::vector<bool> negative_;  // the 65th bit of each number
+  Buffer<char> bytes_;
+};
+
+}  // namespace clustcmp

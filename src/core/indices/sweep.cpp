@@ -1,0 +1,54 @@
+#include "clustcmp/core/indices/sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace clustcmp {
+namespace {
+
+/// A value that is better the larger it is, and the precision that the indices promise for it.
+struct Merit {
+  std::size_t candidate;
+  double value;
+  double precision;
+};
+
+std::vector<Merit> merits_of(std::span<const Scores* const> candidates, std::string_view index) {
+  std::vector<Merit> merits;
+  for (std::size_t place = 0; place < candidates.size(); ++place) {
+    const Scores& scores = *candidates[place];
+    const std::optional<double> value = scores.index(index);
+    if (!value) continue;
+    if (index != "chi_gap") {
+      merits.push_back({place, *value, std::max(1e-12, 1e-9 * std::abs(*value))});
+    } else if (scores.candidate.clusters > 1) {
+      const double larger_curve =
+          std::max(scores.index(chi_curves[0]), scores.index(chi_curves[1])).value_or(0);
+      merits.push_back({place, -*value, 1e-9 * larger_curve});
+    }
+  }
+  return merits;
+}
+
+}  // namespace
+
+ScoreRequest with_sweep_indices(ScoreRequest request) {
+  const auto add = [&](std::string_view name) {
+    if (std::ranges::count(request.indices, name) == 0) request.indices.emplace_back(name);
+  };
+  std::ranges::for_each(chi_curves, add);
+  std::ranges::for_each(picking_indices, add);
+  return request;
+}
+
+std::optional<std::size_t> pick_candidate(std::span<const Scores* const> candidates, std::string_view index) {
+  std::vector<Merit> merits = merits_of(candidates, index);
+  if (merits.empty()) return std::nullopt;
+  const double best = std::ranges::max(merits, {}, &Merit::value).value;
+  std::erase_if(merits, [&](const Merit& merit) { return merit.value + merit.precision < best; });
+  const auto clusters = [&](const Merit& merit) { return candidates[merit.candidate]->candidate.clusters; };
+  return std::ranges::min(merits, {}, clusters).candidate;
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,34 @@
+#include "clustcmp/core/labels/csv_text.hpp"
+
+namespace clustcmp {
+namespace {
+
+bool starts_with_any(std::string_view text, std::string_view characters) {
+  return !text.empty() && characters.find(text.front()) != std::string_view::npos;
+}
+
+bool needs_quotes(std::string_view text) {
+  // A bare NA among quoted labels is how R writes a missing one.
+  return text.find_first_of(",;\t\"\r\n") != std::string_view::npos || starts_with_any(text, " #") ||
+         text.ends_with(' ') || text == "NA";
+}
+
+}  // namespace
+
+void append_csv_text(std::string& line, std::string_view text, bool always_mark) {
+  const bool quoted = needs_quotes(text);
+  if (quoted) line += '"';
+  if (always_mark || starts_with_any(text, "=+-@'\t\r")) line += '\'';
+  for (const char character : text) {
+    if (character == '"') line += '"';
+    line += character;
+  }
+  if (quoted) line += '"';
+}
+
+void append_csv_label(std::string& line, const Labels& labels, ClusterId cluster) {
+  if (labels.is_text()) return append_csv_text(line, labels.text(cluster));
+  line += labels.name(cluster);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,37 @@
+#include "clustcmp/core/labels/labels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clustcmp {
+
+Labels::Labels(Buffer<Key> keys, WholeNumber offset) : words_(std::move(keys)), negative_(words_.size()) {
+  const auto first_other = std::ranges::partition_point(words_, [&](Key key) { return key + offset < 0; });
+  std::fill_n(negative_.begin(), first_other - words_.begin(), true);
+  if (offset == 0) return;
+  for (Key& word : words_) word = static_cast<Key>(word + offset);
+}
+
+Labels Labels::of_text() {
+  Labels labels;
+  labels.is_text_ = true;
+  return labels;
+}
+
+void Labels::append(WholeNumber number) {
+  words_.push_back(static_cast<Key>(number));
+  negative_.push_back(number < 0);
+}
+
+void Labels::append(std::string_view text) {
+  bytes_.resize(bytes_.size() + text.size());
+  std::ranges::copy(text, bytes_.data() + bytes_.size() - text.size());
+  words_.push_back(static_cast<Key>(bytes_.size()));
+}
+
+std::string Labels::name(ClusterId cluster) const {
+  return is_text_ ? std::string(text(cluster)) : fmt::to_string(number(cluster));
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,30 @@
+#include "engine/ranks.hpp"
+
+#include <optional>
+
+namespace clustcmp {
+
+std::string describe_failure(const std::exception& failure) {
+  if (dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) return failure.what();
+  return "out of memory: the table does not fit in the memory that this process may use. Raise the limit "
+         "(sbatch --mem, ulimit -v) or run fewer ranks on a node";
+}
+
+void Ranks::all_or_none(const std::function<void()>& step) const {
+  if (size() == 1) return step();
+  std::optional<std::string> failure;
+  bool is_usage = false;
+  try {
+    step();
+  } catch (const std::exception& error) {
+    failure = describe_failure(error);
+    is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
+  }
+  const auto first = static_cast<int>(all_min(failure ? rank() : size()));
+  if (first == size()) return;
+  const std::string message = broadcast(failure.value_or(""), first);
+  if (all_hold(is_usage || rank() != first)) throw UsageError(message);
+  throw AgreedError(message);
+}
+
+}  // namespace clustcmp

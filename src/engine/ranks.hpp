@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/base/range.hpp"
+#include "clustcmp/core/table/table.hpp"
+
+namespace clustcmp {
+
+/// A failure that every rank knows of, so all can end in order.
+class AgreedError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An exception as a user should read it.
+[[nodiscard]] std::string describe_failure(const std::exception& failure);
+
+/// The processes that share a job. This class is one process alone, and MpiRanks is several. Every call but
+/// the first four is collective, and is for the main thread.
+class Ranks {
+ public:
+  Ranks() = default;
+  virtual ~Ranks() = default;
+
+  [[nodiscard]] virtual int rank() const { return 0; }
+  [[nodiscard]] virtual int size() const { return 1; }
+  [[nodiscard]] bool is_root() const { return rank() == 0; }
+  /// This rank's even share of [0, count).
+  [[nodiscard]] Range share(std::uint64_t count) const { return even_part(count, rank(), size()); }
+
+  [[nodiscard]] virtual std::uint64_t all_min(std::uint64_t value) const { return value; }
+  [[nodiscard]] virtual std::uint64_t all_max(std::uint64_t value) const { return value; }
+  [[nodiscard]] virtual std::uint64_t all_sum(std::uint64_t value) const { return value; }
+  [[nodiscard]] bool all_hold(bool claim) const { return all_min(claim ? 1 : 0) == 1; }
+  /// For sums that may pass 64 bits.
+  [[nodiscard]] WholeNumber all_wide_sum(std::uint64_t value) const {
+    return (WholeNumber{all_sum(value >> 32)} << 32) + all_sum(value & UINT32_MAX);
+  }
+  /// Sums in place, element by element.
+  virtual void all_sum(std::span<double> /*values*/) const {}
+  /// Gives every rank the bytes of rank `from`.
+  [[nodiscard]] virtual std::string broadcast(std::string bytes, int /*from*/) const { return bytes; }
+  /// Adds up all ranks' counts; rank 0 gets the sum and the others nothing. A side's labels must be text on
+  /// all ranks or on none.
+  [[nodiscard]] virtual LabelledCounts reduce(LabelledCounts local, const Execution& /*execution*/) const {
+    return local;
+  }
+
+  /// Runs `step`, which must not communicate. If it throws on one of several ranks, every rank throws the
+  /// message of the lowest failing rank, as a UsageError if it was one and else as an AgreedError.
+  void all_or_none(const std::function<void()>& step) const;
+  /// Runs `step` on rank 0; if it fails, all ranks fail.
+  void on_root(const std::function<void()>& step) const {
+    all_or_none(is_root() ? step : [] {});
+  }
+};
+
+}  // namespace clustcmp

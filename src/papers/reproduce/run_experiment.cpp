@@ -1,0 +1,54 @@
+#include "papers/reproduce/run_experiment.hpp"
+
+#include <bit>
+
+#include "engine/tabulate.hpp"
+
+namespace clustcmp {
+namespace {
+
+Trial shared_trial(const Experiment& experiment, std::uint64_t seed, const Ranks& ranks,
+                   const Execution& execution) {
+  const Range items = ranks.share(experiment.items);
+  SyntheticSource source(experiment.recipe(seed), items.begin, items.size());
+  const LabelCoder coder(LabelType::signed_integer);
+  Tabulation counted = tabulate(source, coder, coder, ranks, execution);
+  Trial trial;
+  ranks.on_root([&] {
+    trial = measure_table(experiment, Table(std::move(counted.counts), execution), execution);
+    trial.count_seconds = counted.count_seconds + counted.reduce_seconds;
+  });
+  return trial;
+}
+
+/// Each trial is known to one rank, and all zeros on the others, so the sum is exact.
+void share_trials(std::vector<Trial>& trials, const Ranks& ranks) {
+  using Figures = std::array<double, sizeof(Trial) / sizeof(double)>;
+  for (Trial& trial : trials) {
+    auto figures = std::bit_cast<Figures>(trial);
+    ranks.all_sum(figures);
+    trial = std::bit_cast<Trial>(figures);
+  }
+}
+
+}  // namespace
+
+Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data, std::uint64_t seed,
+                       const Ranks& ranks, const Execution& execution) {
+  std::vector<Trial> trials(experiment.draws);
+  if (experiment.draws == 1) {
+    trials[0] = shared_trial(experiment, seed, ranks, execution);
+  } else {
+    const Range draws = ranks.share(experiment.draws);
+    ranks.all_or_none([&] {
+      execution.for_each(draws.size(), [&](std::size_t task, unsigned /*worker*/) {
+        execution.report({"drawing", task, draws.size()});
+        trials[draws.begin + task] = small_trial(experiment, data, seed, draws.begin + task);
+      });
+    });
+  }
+  share_trials(trials, ranks);
+  return summarize_trials(experiment, trials);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/ranks.hpp"
+#include "papers/reproduce/experiment.hpp"
+
+namespace clustcmp {
+
+/// Collective. A single draw is counted by all ranks together; many draws are dealt out to ranks and
+/// threads. `data` is as for small_trial. Only the times depend on the ranks and threads.
+[[nodiscard]] Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data,
+                                     std::uint64_t seed, const Ranks& ranks, const Execution& execution);
+
+}  // namespace clustcmp

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <cmath>
+
+#include "clustcmp/core/count/counter.hpp"
+#include "clustcmp/core/score.hpp"
+#include "papers/reproduce/experiment.hpp"
+
+namespace clustcmp {
+namespace {
+
+enum Method : std::size_t { smbp, mmm, optimal, centroid };  // as in method_names
+
+using DrawnLabels = std::vector<std::int32_t>;
+
+template <class Find>
+void measure(Trial& trial, Method method, Find find) {
+  const Stopwatch watch;
+  trial.weights[method] = static_cast<double>(find().weight);
+  trial.seconds[method] = watch.seconds();
+}
+
+Table count_table(const DrawnLabels& reference, const DrawnLabels& candidate) {
+  Counter counter;
+  counter.add(Block{reference, candidate});
+  KeyedCounts keyed = counter.freeze();
+  return Table({Labels(std::move(keyed.reference), 0), Labels(std::move(keyed.candidate), 0),
+                std::move(keyed.counts)});
+}
+
+Points sum_features(const Points& features, const DrawnLabels& labels, const Labels& clusters) {
+  std::vector<ClusterId> cluster_of(static_cast<std::size_t>(clusters.number(clusters.size() - 1)) + 1);
+  for (ClusterId cluster = 0; cluster < clusters.size(); ++cluster) {
+    cluster_of[static_cast<std::size_t>(clusters.number(cluster))] = cluster;
+  }
+  Points sums = Points::zeros(clusters.size(), features.width);
+  for (std::size_t item = 0; item < labels.size(); ++item)
+    sums.add(cluster_of[labels[item]], features.row(item));
+  return sums;
+}
+
+template <class Value>
+Variation variation_of(std::span<const Trial> trials, Value value) {
+  const auto count = static_cast<double>(trials.size());
+  double sum = 0;
+  for (const Trial& trial : trials) sum += value(trial);
+  const double mean = sum / count;
+  double squares = 0;
+  for (const Trial& trial : trials) squares += (value(trial) - mean) * (value(trial) - mean);
+  return {mean, std::sqrt(squares / count)};
+}
+
+}  // namespace
+
+Recipe Experiment::recipe(std::uint64_t seed) const {
+  const auto side = [&](char letter) {
+    return RandomClustering{letter == 'u' ? Kind::unbalanced : Kind::balanced, clusters};
+  };
+  if (paper_size_std) return {side(kinds[0]), {}, 0, seed};
+  if (!data_file.empty()) return {{}, side(kinds[0]), 0, seed};
+  return {side(kinds[0]), side(kinds[1]), 0, seed};
+}
+
+Trial measure_table(const Experiment& experiment, const Table& table, const Execution& execution) {
+  Trial trial;
+  trial.size_std = score(table, {}).reference.size_std;
+  if (experiment.methods() == 0) return trial;
+  // One after the other, unlike in score(), so that no method is timed while another takes the cores.
+  measure(trial, smbp, [&] { return stable_pairing(table.counts(), execution); });
+  measure(trial, mmm, [&] { return greedy_pairing(table.counts(), execution); });
+  measure(trial, optimal, [&] { return heaviest_pairing(table.counts(), execution); });
+  return trial;
+}
+
+Trial small_trial(const Experiment& experiment, const ClassifiedItems* data, std::uint64_t seed,
+                  unsigned draw) {
+  const Stopwatch watch;
+  const auto labels_of = [&](DrawnSide side) {
+    DrawnLabels labels(experiment.items);
+    draw_labels(experiment.recipe(seed), side, draw * experiment.items, labels);
+    return labels;
+  };
+  const DrawnLabels reference = data != nullptr ? data->classes : labels_of(DrawnSide::reference);
+  const DrawnLabels candidate = labels_of(DrawnSide::candidate);
+  const Table table = count_table(reference, candidate);
+  const double count_seconds = watch.seconds();
+
+  Trial trial = measure_table(experiment, table, Execution());
+  trial.count_seconds = count_seconds;
+  if (data != nullptr) {
+    measure(trial, centroid, [&] {
+      return centroid_pairing(table, {sum_features(data->features, reference, table.reference()),
+                                      sum_features(data->features, candidate, table.candidate())});
+    });
+  }
+  return trial;
+}
+
+Outcome summarize_trials(const Experiment& experiment, std::span<const Trial> trials) {
+  Outcome outcome{experiment};
+  outcome.size_std = variation_of(trials, [](const Trial& trial) { return trial.size_std; }).mean;
+  outcome.count_seconds = variation_of(trials, [](const Trial& trial) { return trial.count_seconds; }).mean;
+  for (std::size_t method = 0; method < experiment.methods(); ++method) {
+    outcome.methods.push_back({
+        variation_of(trials,
+                     [&](const Trial& trial) { return trial.weights[method] / trial.weights[optimal]; }),
+        variation_of(trials,
+                     [&](const Trial& trial) {
+                       return trial.weights[method] / std::max(trial.weights[smbp], trial.weights[mmm]);
+                     }),
+        variation_of(trials, [&](const Trial& trial) { return trial.weights[method]; }).mean,
+        variation_of(trials, [&](const Trial& trial) { return trial.seconds[method]; }).mean,
+    });
+  }
+  return outcome;
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "report/result.hpp"
+
+namespace clustcmp {
+
+/// A short table for people. Of the default indices it shows a handful; of any other choice, all.
+[[nodiscard]] std::string to_text(const Result& result);
+
+}  // namespace clustcmp
