@@ -1,5 +1,6 @@
-#include <algorithm>
+#include <fmt/format.h>
 
+#include "clustcmp/core/pairing/registry.hpp"
 #include "clustcmp/io/check_outputs.hpp"
 #include "clustcmp/io/output_file.hpp"
 #include "clustcmp/io/save_table.hpp"
@@ -28,22 +29,12 @@ InputOptions sources_and_options(const Arguments& arguments) {
   return options;
 }
 
-/// The centroid pairing is no part of it: --features adds that one.
 ScoreRequest request_of(const Arguments& arguments) {
-  auto pairings = arguments.list("pairing");
-  if (pairings && std::erase(*pairings, "centroid") > 0 && !arguments.has("features")) {
-    throw UsageError("the centroid pairing needs --features");
+  try {
+    return make_request(arguments.list("pairing"), arguments.list("index"), arguments.has("features"));
+  } catch (const NeedsFeatures& error) {
+    throw UsageError(fmt::format("{}, or give --features", error.what()));
   }
-  return make_request(pairings, arguments.list("index"));
-}
-
-Scores scores_of(const Table& table, const std::optional<FeatureSums>& sums, const ScoreRequest& request,
-                 const Execution& execution) {
-  Scores scores = score(table, request, execution);
-  const Stopwatch watch;
-  if (sums)
-    scores.pairings.push_back({"centroid", centroid_pairing(table, *sums, execution), watch.seconds()});
-  return scores;
 }
 
 std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
@@ -55,8 +46,7 @@ std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
 }
 
 void write_differences(const Arguments& arguments, const Result& result, const Table& table) {
-  const NamedPairing* optimal = result.scores.pairing("optimal");
-  const NamedPairing& shown = optimal != nullptr ? *optimal : result.scores.pairings.front();
+  const NamedPairing& shown = *result.scores.shown_pairing();
   if (const auto path = arguments.text("pairs")) {
     write_file(*path, [&](std::ostream& out) { write_pairs(out, table, shown.pairing); });
   }
@@ -69,8 +59,7 @@ void compare(const Arguments& arguments, const JobContext& context) {
   const InputOptions options = sources_and_options(arguments);
   const ScoreRequest request = request_of(arguments);
   const bool shows_differences = arguments.has("pairs") || arguments.has("report");
-  if (shows_differences && request.pairings.empty() && !options.features)
-    throw UsageError("--pairs and --report need a pairing");
+  if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
   const std::optional<std::string> table_path = arguments.text("save-table");
   if (table_path) check_table_name(*table_path);
   context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
@@ -79,8 +68,8 @@ void compare(const Arguments& arguments, const JobContext& context) {
   context.ranks.on_root([&] {
     for (const std::string& note : reading.notes) context.console.note(note);
     if (table_path) save_table(*reading.table, *table_path);
-    Result result =
-        make_result(reading, scores_of(*reading.table, reading.feature_sums, request, context.execution));
+    const FeatureSums* features = reading.feature_sums ? &*reading.feature_sums : nullptr;
+    Result result = make_result(reading, score(*reading.table, request, context.execution, features));
     if (shows_differences) write_differences(arguments, result, *reading.table);
     result.run = run_figures(reading, context, context.since_start);
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));
@@ -103,7 +92,8 @@ Job compare_job() {
           "  clustcmp compare truth.csv:class found.csv:cluster --pairing none --index ami,adjusted_rand\n",
           with_input_options({
               {"json", "", "print the full result as JSON"},
-              {"pairing", "LIST", "of smbp, mmm and optimal (default: all three), or none"},
+              {"pairing", "LIST",
+               fmt::format("some of {}; all (the default), or none", fmt::join(pairing_names(true), ", "))},
               {"index", "LIST",
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
               {"features", "SOURCE", "a row of numbers per item; adds the centroid pairing"},

@@ -7,7 +7,7 @@
 
 #include "bindings.hpp"
 #include "clustcmp/core/base/limits.hpp"
-#include "clustcmp/core/pairing/pairing.hpp"
+#include "clustcmp/core/pairing/registry.hpp"
 #include "without_gil.hpp"
 
 namespace clustcmp::python {
@@ -76,19 +76,17 @@ void check(const Buffer<double>& weights) {
 }
 
 template <class Weight>
-Pairing<Weight> find_pairing(const Matrix<Weight>& matrix, const std::string& method,
-                             const Execution& execution) {
+Pairing<Weight> pairing_of(const Matrix<Weight>& matrix, const std::string& method,
+                           const Execution& execution) {
   check(matrix.arrays().weights);
-  if (method == "smbp") return stable_pairing(matrix, execution);
-  if (method == "mmm") return greedy_pairing(matrix, execution);
-  if (method == "optimal") return heaviest_pairing(matrix, execution);
-  throw UsageError("there is no pairing '" + method + "'; choose from smbp, mmm, optimal");
+  const auto& spec = pairing_registry<Weight>[find_pairing(method, /*has_features=*/false)];
+  return (Pairer(matrix).*spec.from_cells)(execution);
 }
 
 template <class Weight>
 nb::tuple pair_dense(const DenseArray<Weight>& dense, const std::string& method, std::optional<int> threads) {
   const Pairing<Weight> pairing = without_gil({dense.size(), threads}, [&](const Execution& execution) {
-    return find_pairing(from_dense(dense, execution), method, execution);
+    return pairing_of(from_dense(dense, execution), method, execution);
   });
   return paired_rows_and_columns(pairing.column_of_row);
 }
@@ -101,7 +99,7 @@ nb::tuple pair_sparse(const FlatArray<std::uint64_t>& starts, const FlatArray<Cl
   const Pairing<Weight> pairing = without_gil({weights.size(), threads}, [&](const Execution& execution) {
     const Matrix<Weight> matrix(
         {checked_clusters(column_count), copy_of(starts), copy_of(columns), copy_of(weights)});
-    return find_pairing(matrix, method, execution);
+    return pairing_of(matrix, method, execution);
   });
   return paired_rows_and_columns(pairing.column_of_row);
 }

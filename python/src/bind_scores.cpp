@@ -53,7 +53,10 @@ std::array<std::int64_t, 4> ordered_pairs(Comparison& comparison) {
 
 void bind_scores(nb::module_& module) {
   using Counted = const Tabulation&;
-  nb::class_<ScoreRequest>(module, "Request").def(nb::new_(&make_request));
+  using Names = const std::optional<std::vector<std::string>>&;
+  nb::class_<ScoreRequest>(module, "Request").def(nb::new_([](Names pairings, Names indices) {
+    return make_request(pairings, indices);
+  }));
   module.def("score", [](Counted counted, const ScoreRequest& request, std::optional<int> threads) {
     return to_python(without_gil({counted.table.cells(), threads}, [&](const Execution& execution) {
       return score(counted.table, request, execution);

@@ -1,12 +1,11 @@
 #include "clustcmp/core/score.hpp"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 
-#include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/registry.hpp"
+#include "clustcmp/core/pairing/registry.hpp"
 
 namespace clustcmp {
 namespace {
@@ -16,46 +15,32 @@ using Names = std::vector<std::string>;
 // Below this many cells, starting a thread costs more than it saves.
 constexpr std::uint64_t least_parallel_cells = 20'000;
 
-struct PairingSpec {
-  std::string_view name;
-  Pairing<Count> (Pairer<Count>::*find)(const Execution&) const;
-};
-
-constexpr std::array pairing_registry{
-    PairingSpec{"smbp", &Pairer<Count>::stable},
-    PairingSpec{"mmm", &Pairer<Count>::greedy},
-    PairingSpec{"optimal", &Pairer<Count>::heaviest},
-};
-
-const PairingSpec& find_pairing(std::string_view name) {
-  const auto* found = std::ranges::find(pairing_registry, name, &PairingSpec::name);
-  if (found != pairing_registry.end()) return *found;
-  std::string message = "there is no pairing '" + std::string(name) + "'; choose from all, none";
-  for (const PairingSpec& pairing : pairing_registry) message.append(", ").append(pairing.name);
-  throw UsageError(message + ", or centroid with --features");
+const PairingSpec<Count>& pairing_spec(std::string_view name, bool has_features) {
+  return pairing_registry<>[find_pairing(name, has_features, "all, none, ")];
 }
 
-/// The names asked for, each once, with "all" standing for the whole registry.
-template <class Registry, class Find>
-Names expand(const Names& asked, const Registry& registry, Find find) {
+void add_once(Names& names, std::string_view name) {
+  if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+}
+
+/// The registry's name of each one asked for, once.
+template <class Find>
+Names expand(const Names& asked, const Names& all, Find find) {
   Names names;
-  const auto add = [&](std::string_view name) {
-    if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
-  };
   for (const std::string& name : asked) {
     if (name == "all") {
-      for (const auto& spec : registry) add(spec.name);
+      for (const std::string& each : all) add_once(names, each);
     } else if (name != "none") {
-      add(find(name).name);
+      add_once(names, find(name).name);
     }
   }
   return names;
 }
 
-Names default_indices() {
+Names index_names(IndexNeeds dearest) {
   Names names;
   for (const IndexSpec& index : index_registry()) {
-    if (index.needs != IndexNeeds::own_pairing) names.emplace_back(index.name);
+    if (index.needs <= dearest) names.emplace_back(index.name);
   }
   return names;
 }
@@ -85,11 +70,23 @@ void compute_indices(Scores& scores, Comparison& comparison, bool with_pairing) 
   scores.index_seconds += watch.seconds();
 }
 
+template <class Find>
+void find_timed(NamedPairing& named, Find find) {
+  const Stopwatch watch;
+  named.pairing = find();
+  named.seconds = watch.seconds();
+}
+
 }  // namespace
 
 const NamedPairing* Scores::pairing(std::string_view name) const {
   const auto found = std::ranges::find(pairings, name, &NamedPairing::name);
   return found == pairings.end() ? nullptr : &*found;
+}
+
+const NamedPairing* Scores::shown_pairing() const {
+  const NamedPairing* optimal = pairing("optimal");
+  return optimal != nullptr || pairings.empty() ? optimal : &pairings.front();
 }
 
 std::optional<double> Scores::index(std::string_view name) const {
@@ -103,38 +100,51 @@ std::optional<double> Scores::of_optimal(const Pairing<Count>& other) const {
   return real(other.weight) / real(optimal->pairing.weight);
 }
 
-ScoreRequest make_request(const std::optional<Names>& pairings, const std::optional<Names>& indices) {
-  return {expand(pairings.value_or(Names{"all"}), pairing_registry, find_pairing),
-          indices ? expand(*indices, index_registry(), find_index) : default_indices()};
+ScoreRequest make_request(const std::optional<Names>& pairings, const std::optional<Names>& indices,
+                          bool has_features) {
+  ScoreRequest request{expand(pairings.value_or(Names{"all"}), pairing_names(has_features),
+                              [&](std::string_view name) { return pairing_spec(name, has_features); }),
+                       indices ? expand(*indices, index_names(IndexNeeds::own_pairing), find_index)
+                               : index_names(IndexNeeds::optimal_pairing)};
+  for (const auto& spec : pairing_registry<>) {
+    if (has_features && spec.needs_features()) add_once(request.pairings, spec.name);
+  }
+  return request;
 }
 
-Scores score(const Table& table, const ScoreRequest& request, const Execution& execution) {
+Scores score(const Table& table, const ScoreRequest& request, const Execution& execution,
+             const FeatureSums* features) {
   Scores scores{table.items(), table.cells()};
   for (const std::string& name : request.indices) scores.indices.push_back({name});
   for (const std::string& name : request.pairings) scores.pairings.push_back({name});
   if (needs_optimal(request) && scores.pairing("optimal") == nullptr) scores.pairings.push_back({"optimal"});
 
-  // Each pairing takes one thread, and the indices those that are left.
-  const unsigned threads = table.cells() < least_parallel_cells ? 1 : execution.threads();
-  const std::size_t pairing_threads = std::min<std::size_t>(scores.pairings.size(), threads - 1);
   const Pairer pairer(table.counts());
-  Comparison comparison(table, execution.with_threads(threads - pairing_threads));
-
   std::vector<std::function<void()>> tasks;
-  tasks.emplace_back([&] {
+  for (NamedPairing& named : scores.pairings) {
+    const auto& spec = pairing_spec(named.name, features != nullptr);
+    if (spec.needs_features()) continue;
+    // The longest task starts first.
+    tasks.emplace(named.name == "optimal" ? tasks.begin() : tasks.end(), [&] {
+      find_timed(named, [&] { return (pairer.*spec.from_cells)(execution.with_threads(1)); });
+    });
+  }
+
+  // Each of those takes one thread, and the indices the threads that are left.
+  const unsigned threads = table.cells() < least_parallel_cells ? 1 : execution.threads();
+  const std::size_t pairing_threads = std::min<std::size_t>(tasks.size(), threads - 1);
+  Comparison comparison(table, execution.with_threads(threads - pairing_threads));
+  tasks.emplace(tasks.begin() + (scores.pairing("optimal") != nullptr ? 1 : 0), [&] {
     compute_indices(scores, comparison, false);
     scores.reference = summarize(comparison.reference(), table.rows(), table.items());
     scores.candidate = summarize(comparison.candidate(), table.columns(), table.items());
   });
-  for (NamedPairing& named : scores.pairings) {
-    // The longest task starts first.
-    tasks.emplace(named.name == "optimal" ? tasks.begin() : tasks.end(), [&] {
-      const Stopwatch watch;
-      named.pairing = (pairer.*find_pairing(named.name).find)(execution.with_threads(1));
-      named.seconds = watch.seconds();
-    });
-  }
   execution.with_threads(threads).for_each(tasks.size(), [&](std::size_t task, unsigned) { tasks[task](); });
+  for (NamedPairing& named : scores.pairings) {
+    // The centroid pairing can use every thread, so it runs alone.
+    if (pairing_spec(named.name, features != nullptr).needs_features())
+      find_timed(named, [&] { return centroid_pairing(table, *features, execution); });
+  }
 
   if (const auto* optimal = scores.pairing("optimal")) comparison.set_optimal_weight(optimal->pairing.weight);
   scores.pairings.resize(request.pairings.size());

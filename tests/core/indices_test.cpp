@@ -5,6 +5,7 @@
 
 #include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/indices/registry.hpp"
+#include "clustcmp/core/pairing/registry.hpp"
 #include "clustcmp/core/score.hpp"
 #include "core/indices/hypergeometric.hpp"
 #include "core/indices/passes.hpp"
@@ -150,7 +151,38 @@ TEST(Request, ExpandsItsListsAndNamesEachOnce) {
   EXPECT_EQ(chosen.pairings, Names{});
   EXPECT_EQ(chosen.indices, (Names{"nmi", "rand"}));
   EXPECT_THROW((void)make_request(Names{"best"}, std::nullopt), UsageError);
-  EXPECT_THROW((void)make_request(std::nullopt, Names{"ari"}), UsageError);
+  EXPECT_THROW((void)make_request(std::nullopt, Names{"best"}), UsageError);
+}
+
+TEST(Request, KnowsOtherNamesOfIndices) {
+  EXPECT_EQ(make_request(std::nullopt, Names{"v_measure", "ari", "nmi"}).indices,
+            (Names{"nmi", "adjusted_rand"}));
+}
+
+TEST(Request, FeaturesAddTheCentroidPairingUnlessItIsNamed) {
+  const auto with_features = [](const std::optional<Names>& asked) {
+    return make_request(asked, std::nullopt, true).pairings;
+  };
+  EXPECT_EQ(with_features(std::nullopt), (Names{"smbp", "mmm", "optimal", "centroid"}));
+  EXPECT_EQ(with_features(Names{"none"}), Names{"centroid"});
+  EXPECT_EQ(with_features(Names{"mmm"}), (Names{"mmm", "centroid"}));
+  EXPECT_EQ(with_features(Names{"centroid", "mmm"}), (Names{"centroid", "mmm"}));
+  EXPECT_THROW((void)make_request(Names{"all", "centroid"}, std::nullopt), NeedsFeatures);
+}
+
+TEST(Score, ShowsTheOptimalPairingOrElseTheFirst) {
+  const Table table = table_of({{{0, 0}, 5}, {{0, 1}, 1}, {{1, 0}, 2}, {{1, 1}, 5}});
+  const FeatureSums crossed{{1, {0, 7}}, {1, {7, 0}}};
+  const auto shown_weight = [&](const Names& pairings) -> std::optional<Count> {
+    const Scores scores = score(table, {pairings, {"accuracy"}}, Execution(), &crossed);
+    return scores.shown_pairing() != nullptr ? std::optional(scores.shown_pairing()->pairing.weight)
+                                             : std::nullopt;
+  };
+  EXPECT_EQ(shown_weight({"centroid", "smbp"}), 3U);
+  EXPECT_EQ(shown_weight({"smbp", "centroid"}), 10U);
+  EXPECT_EQ(shown_weight({"centroid", "optimal"}), 10U);
+  EXPECT_EQ(shown_weight({}), std::nullopt);
+  EXPECT_THROW((void)score(table, {.pairings = {"centroid"}}), NeedsFeatures);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ def test_version_is_printed_once_by_all_ranks():
         (["compare", "a", "--threads", "1.5"], "'1.5'"),
         (["compare", "a", "--counts", "b", "--counts", "c"], "only once"),
         (["compare", "a", "--header", "--no-header"], "exclude"),
-        (["compare", "a", "--index", "ari"], "adjusted_rand"),
+        (["compare", "a", "--index", "best"], "adjusted_rand"),
     ],
 )
 def test_a_wrong_command_line_exits_with_2(words, cause):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import anndata
 import h5py
 import numpy as np
@@ -83,6 +85,24 @@ def test_features_add_to_the_default_pairings_and_name_their_columns(items):
     assert list(compare(*words)["pairings"]) == ["smbp", "mmm", "optimal", "centroid"]
     done = run("compare", *words)
     assert "centroid" in done.stdout and "columns of all.csv: x, y, z\n" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "named, listed, shown",
+    [
+        ("centroid,smbp", "centroid,smbp", "centroid"),
+        ("smbp", "smbp,centroid", "smbp"),
+        ("none", "centroid", "centroid"),
+        ("centroid,optimal", "centroid,optimal", "optimal"),
+    ],
+)
+def test_the_centroid_pairing_keeps_its_place_in_every_output(items, named, listed, shown):
+    words = ("all.csv:truth", "all.csv:found", "--features", "all.csv", "--pairing", named)
+    pairings = compare(*words, "--pairs", "pairs.csv", "--report", "report.html")["pairings"]
+    assert list(pairings) == listed.split(",")
+    assert len({pairing["weight"] for pairing in pairings.values()}) == len(pairings)
+    assert pd.read_csv("pairs.csv").overlap.sum() == pairings[shown]["weight"]
+    assert f"one to one ({shown}," in Path("report.html").read_text()
 
 
 def test_anndata_embedding(items):

@@ -71,6 +71,11 @@ def test_text_shows_the_pairings_and_a_few_indices(example):
     assert ["accuracy", "0.636364", "0", "to", "1"] in lines
 
 
+def test_other_names_of_indices_give_the_usual_keys(example):
+    indices = compare(example, "--index", "ari,v_measure")["indices"]
+    assert indices == compare(example, "--index", "adjusted_rand,nmi")["indices"] and len(indices) == 2
+
+
 def test_pairs_lists_every_cluster(example, tmp_path):
     run("compare", example, "--pairs", tmp_path / "pairs.csv")
     assert read_pairs(tmp_path / "pairs.csv") == [

@@ -113,8 +113,8 @@ def test_counts_apply_to_missing_labels_too():
 @pytest.mark.parametrize(
     "options, message",
     [
-        ({"indices": "ari"}, "adjusted_rand"),
-        ({"pairings": ["centroid"]}, "smbp, mmm, optimal$"),
+        ({"indices": "best"}, "adjusted_rand"),
+        ({"pairings": ["centroid"]}, "needs features; choose from all, none, smbp, mmm, optimal$"),
         ({"threads": 0}, "threads must be from 1"),
         ({"counts": [1]}, r"counts has shape \(1,\)"),
         ({"counts": [1, -1]}, "holds -1"),

@@ -58,7 +58,8 @@ def test_edge_cases(matrix, expected):
         ([[[2**62] * 3]], ValueError, r"more than 2\^63"),
         ([[1, 2]], ValueError, "two dimensions"),
         ([[["a"]]], TypeError, "real numbers"),
-        ([[[1]], "best"], ValueError, "choose from smbp, mmm, optimal"),
+        ([[[1]], "best"], ValueError, "choose from smbp, mmm, optimal$"),
+        ([[[1]], "centroid"], ValueError, "needs features"),
     ],
 )
 def test_bad_arguments_are_refused(arguments, error, message):

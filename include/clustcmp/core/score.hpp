@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clustcmp/core/pairing/pairing.hpp"
+#include "clustcmp/core/pairing/centroid.hpp"
 #include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
@@ -16,10 +16,12 @@ struct ScoreRequest {
   std::vector<std::string> indices;
 };
 
-/// Checks the names, expands "all" and "none", and fills in the defaults where a list is absent. Throws
-/// UsageError, listing the choices, for an unknown name.
+/// Checks the names, expands "all" and "none", and fills in the defaults where a list is absent. With
+/// features, the centroid pairing comes last unless it is named. Throws UsageError, listing the choices, for
+/// an unknown name, and for the centroid pairing without features.
 [[nodiscard]] ScoreRequest make_request(const std::optional<std::vector<std::string>>& pairings,
-                                        const std::optional<std::vector<std::string>>& indices);
+                                        const std::optional<std::vector<std::string>>& indices,
+                                        bool has_features = false);
 
 struct SideSummary {
   ClusterId clusters = 0;
@@ -49,14 +51,16 @@ struct Scores {
 
   /// The pairing of that name, or null if it was not asked for.
   [[nodiscard]] const NamedPairing* pairing(std::string_view name) const;
+  /// The pairing that outputs show cluster by cluster: optimal, or else the first. Null if there is none.
+  [[nodiscard]] const NamedPairing* shown_pairing() const;
   /// The value of that index, if it was asked for and is defined.
   [[nodiscard]] std::optional<double> index(std::string_view name) const;
   /// A pairing's weight over the optimal one's, if that was asked for.
   [[nodiscard]] std::optional<double> of_optimal(const Pairing<Count>& other) const;
 };
 
-/// Computes what `request` asks for, and nothing else.
+/// Computes what `request` asks for, and nothing else. Only the centroid pairing needs `features`.
 [[nodiscard]] Scores score(const Table& table, const ScoreRequest& request,
-                           const Execution& execution = Execution());
+                           const Execution& execution = Execution(), const FeatureSums* features = nullptr);
 
 }  // namespace clustcmp

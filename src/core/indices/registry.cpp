@@ -30,6 +30,8 @@ std::span<const IndexSpec> index_registry() {
 }
 
 const IndexSpec& find_index(std::string_view name) {
+  if (name == "ari") name = "adjusted_rand";
+  if (name == "v_measure") name = "nmi";
   const auto registry = index_registry();
   const auto found = std::ranges::find(registry, name, &IndexSpec::name);
   if (found != registry.end()) return *found;

@@ -102,7 +102,7 @@ void check_centroid_work(ClusterId rows, ClusterId columns, std::size_t width) {
   if (static_cast<double>(rows) * columns * static_cast<double>(width) <= most_work) return;
   throw Error(
       fmt::format("{} by {} clusters with {} features are past the centroid pairing's limit, a product of "
-                  "10^12: leave out --features",
+                  "10^12: leave out the features",
                   rows, columns, width));
 }
 

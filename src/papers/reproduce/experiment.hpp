@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clustcmp/core/pairing/centroid.hpp"
+#include "clustcmp/core/pairing/registry.hpp"
 #include "papers/generate/synthetic.hpp"
 
 // The experiments of Karbasian and Javadi, "A High-Performance External Validity Index for Clustering
@@ -16,8 +17,6 @@ namespace clustcmp {
 
 inline constexpr int first_paper_table = 2;
 inline constexpr int last_paper_table = 14;
-
-inline constexpr std::array<std::string_view, 4> method_names{"smbp", "mmm", "optimal", "centroid"};
 
 /// What the paper prints for one pairing method.
 struct PaperFigures {
@@ -34,13 +33,15 @@ struct Experiment {
   std::uint64_t items = 0;
   ClusterId clusters = 0;
   unsigned draws = 1;
-  std::array<PaperFigures, method_names.size()> paper;
+  std::array<PaperFigures, pairing_registry<>.size()> paper;
   std::optional<double> paper_size_std;  // if present, cluster sizes are measured, and no pairing
   std::string_view data_file;            // if not empty, its classes are the reference
   std::string_view class_column;
 
-  /// How many of method_names it runs.
-  [[nodiscard]] std::size_t methods() const { return paper_size_std ? 0 : data_file.empty() ? 3 : 4; }
+  /// How many of the pairing registry's methods it runs.
+  [[nodiscard]] std::size_t methods() const {
+    return paper_size_std ? 0 : pairing_names(!data_file.empty()).size();
+  }
   /// Draw number d takes the labels of the items from d * items on.
   [[nodiscard]] Recipe recipe(std::uint64_t seed) const;
 };
@@ -55,8 +56,8 @@ struct ClassifiedItems {
 
 /// What one draw gave. It is all doubles, so that ranks can pass it on as a sum with zeros.
 struct Trial {
-  std::array<double, method_names.size()> weights{};
-  std::array<double, method_names.size()> seconds{};
+  std::array<double, pairing_registry<>.size()> weights{};
+  std::array<double, pairing_registry<>.size()> seconds{};
   double size_std = 0;
   double count_seconds = 0;
 };
@@ -84,7 +85,7 @@ struct MethodOutcome {
 
 struct Outcome {
   Experiment experiment;
-  std::vector<MethodOutcome> methods;  // in the order of method_names
+  std::vector<MethodOutcome> methods;  // in the order of the pairing registry
   double size_std = 0;                 // of the reference's clusters
   double count_seconds = 0;            // drawing, counting and reducing
 };

@@ -32,7 +32,7 @@ Json size_figures(const Outcome& outcome) {
 Json method_figures(const Outcome& outcome, std::size_t method) {
   const MethodOutcome& ours = outcome.methods[method];
   const PaperFigures& paper = outcome.experiment.paper[method];
-  return {{"method", method_names[method]},
+  return {{"method", pairing_registry<>[method].name},
           {"accuracy", ours.accuracy.mean},
           {"accuracy_std", ours.accuracy.deviation},
           {"normalized_accuracy", ours.normalized_accuracy.mean},
@@ -73,9 +73,9 @@ Plot time_plot(const std::string& inputs, const std::vector<Json>& rows) {
   Plot plot{"Time of each pairing method on " + inputs, "Number of clusters", "Seconds, mean over the kinds",
             true};
   for (const bool of_paper : {true, false}) {
-    for (std::size_t method = 0; method < method_names.size(); ++method) {
-      Curve curve{std::string(method_names[method]) + (of_paper ? ", paper" : ", clustcmp"),
-                  mean_times(rows, method_names[method], of_paper), method, of_paper};
+    for (std::size_t method = 0; method < pairing_registry<>.size(); ++method) {
+      Curve curve{std::string(pairing_registry<>[method].name) + (of_paper ? ", paper" : ", clustcmp"),
+                  mean_times(rows, pairing_registry<>[method].name, of_paper), method, of_paper};
       if (!curve.points.empty()) plot.curves.push_back(std::move(curve));
     }
   }

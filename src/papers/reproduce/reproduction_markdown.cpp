@@ -57,9 +57,10 @@ std::string pairings_table(std::span<const Outcome> table) {
     for (std::size_t method = 0; method < outcome.methods.size(); ++method) {
       const MethodOutcome& ours = outcome.methods[method];
       const PaperFigures& paper = line.paper[method];
-      rows.push_back({std::string(line.kinds), std::string(method_names[method]), share(ours.accuracy, line),
-                      share(paper.accuracy, paper.accuracy_std), share(ours.normalized_accuracy, line),
-                      share(paper.normalized_accuracy), duration(ours.seconds), duration(paper.seconds)});
+      rows.push_back({std::string(line.kinds), std::string(pairing_registry<>[method].name),
+                      share(ours.accuracy, line), share(paper.accuracy, paper.accuracy_std),
+                      share(ours.normalized_accuracy, line), share(paper.normalized_accuracy),
+                      duration(ours.seconds), duration(paper.seconds)});
     }
     rows.push_back(
         {std::string(line.kinds), "(counting)", "", "", "", "", duration(outcome.count_seconds), ""});

@@ -8,12 +8,12 @@
 namespace clustcmp {
 namespace {
 
-enum Method : std::size_t { smbp, mmm, optimal, centroid };  // as in method_names
-
 using DrawnLabels = std::vector<std::int32_t>;
 
+std::size_t method_of(std::string_view name) { return find_pairing(name, /*has_features=*/true); }
+
 template <class Find>
-void measure(Trial& trial, Method method, Find find) {
+void measure(Trial& trial, std::size_t method, Find find) {
   const Stopwatch watch;
   trial.weights[method] = static_cast<double>(find().weight);
   trial.seconds[method] = watch.seconds();
@@ -63,11 +63,12 @@ Recipe Experiment::recipe(std::uint64_t seed) const {
 Trial measure_table(const Experiment& experiment, const Table& table, const Execution& execution) {
   Trial trial;
   trial.size_std = score(table, {}).reference.size_std;
-  if (experiment.methods() == 0) return trial;
   // One after the other, unlike in score(), so that no method is timed while another takes the cores.
-  measure(trial, smbp, [&] { return stable_pairing(table.counts(), execution); });
-  measure(trial, mmm, [&] { return greedy_pairing(table.counts(), execution); });
-  measure(trial, optimal, [&] { return heaviest_pairing(table.counts(), execution); });
+  for (std::size_t method = 0; method < experiment.methods(); ++method) {
+    const auto& spec = pairing_registry<>[method];
+    if (spec.needs_features()) continue;
+    measure(trial, method, [&] { return (Pairer(table.counts()).*spec.from_cells)(execution); });
+  }
   return trial;
 }
 
@@ -87,7 +88,7 @@ Trial small_trial(const Experiment& experiment, const ClassifiedItems* data, std
   Trial trial = measure_table(experiment, table, Execution());
   trial.count_seconds = count_seconds;
   if (data != nullptr) {
-    measure(trial, centroid, [&] {
+    measure(trial, method_of("centroid"), [&] {
       return centroid_pairing(table, {sum_features(data->features, reference, table.reference()),
                                       sum_features(data->features, candidate, table.candidate())});
     });
@@ -101,11 +102,13 @@ Outcome summarize_trials(const Experiment& experiment, std::span<const Trial> tr
   outcome.count_seconds = variation_of(trials, [](const Trial& trial) { return trial.count_seconds; }).mean;
   for (std::size_t method = 0; method < experiment.methods(); ++method) {
     outcome.methods.push_back({
-        variation_of(trials,
-                     [&](const Trial& trial) { return trial.weights[method] / trial.weights[optimal]; }),
+        variation_of(
+            trials,
+            [&](const Trial& trial) { return trial.weights[method] / trial.weights[method_of("optimal")]; }),
         variation_of(trials,
                      [&](const Trial& trial) {
-                       return trial.weights[method] / std::max(trial.weights[smbp], trial.weights[mmm]);
+                       return trial.weights[method] /
+                              std::max(trial.weights[method_of("smbp")], trial.weights[method_of("mmm")]);
                      }),
         variation_of(trials, [&](const Trial& trial) { return trial.weights[method]; }).mean,
         variation_of(trials, [&](const Trial& trial) { return trial.seconds[method]; }).mean,

@@ -31,7 +31,7 @@ struct IndexSpec {
 /// Every index, family by family.
 [[nodiscard]] std::span<const IndexSpec> index_registry();
 
-/// Throws UsageError, listing the choices, for an unknown name.
+/// Also knows `ari` and `v_measure`. Throws UsageError, listing the choices, for an unknown name.
 [[nodiscard]] const IndexSpec& find_index(std::string_view name);
 
 }  // namespace clustcmp
