@@ -31,11 +31,14 @@ constexpr std::string_view outline = R"(<!DOCTYPE html>
 )";
 
 std::string sections(const Scores& scores, const Table& table, const NamedPairing& pairing) {
-  const page::Sides sides = page::sides_of(table, pairing.pairing);
-  const auto differences = page::find_differences(table, sides);
-  return page::scores_section(scores, pairing, differences) +
+  const auto partners = partners_of(table, pairing.pairing);
+  const auto by_cluster = cluster_scores(table);
+  const page::Sides sides{
+      {{"reference", table.reference(), table.row_sizes(), partners[0], by_cluster[0]},
+       {"candidate", table.candidate(), table.column_sizes(), partners[1], by_cluster[1]}}};
+  return page::scores_section(scores, pairing, sides) +
          page::heat_map_section(page::heat_grid(table, sides), sides) +
-         page::clusters_sections(sides, differences, table.items()) + page::sizes_section(table) +
+         page::clusters_sections(table, sides) + page::sizes_section(table) +
          page::all_scores_section(scores);
 }
 

@@ -18,7 +18,7 @@ using BinId = std::uint16_t;
 class Binning {
  public:
   Binning(const Side& side, std::vector<Bin>& bins)
-      : side_(side), bins_(bins), bin_of_(side.clusters(), unplaced) {}
+      : side_(side), bins_(bins), bin_of_(side.clusters(), UINT16_MAX) {}
 
   void append(std::span<const ClusterId> clusters, std::size_t most_bins) {
     const std::size_t bins = std::min(most_bins, clusters.size());
@@ -26,14 +26,14 @@ class Binning {
       bins_.push_back({clusters[place]});
       for (; place < (bin + 1) * clusters.size() / bins; ++place) {
         bin_of_[clusters[place]] = static_cast<BinId>(bins_.size() - 1);
-        ++bins_.back().clusters, bins_.back().items += side_.sizes[clusters[place]];
+        ++bins_.back().clusters;
+        bins_.back().items += side_.sizes[clusters[place]];
       }
     }
   }
 
+  /// Past every bin until the cluster is appended.
   [[nodiscard]] BinId bin_of(ClusterId cluster) const { return bin_of_[cluster]; }
-
-  static constexpr BinId unplaced = UINT16_MAX;
 
  private:
   const Side& side_;
@@ -50,21 +50,6 @@ Buffer<ClusterId> largest_first(const Side& side, bool paired) {
   return clusters;
 }
 
-/// For each unpaired cluster, the bin of the paired cluster that holds most of it.
-std::array<Buffer<BinId>, 2> hosts_of_unpaired(const Table& table, const std::array<Binning, 2>& axes) {
-  std::array hosts{Buffer<BinId>(table.rows(), Binning::unplaced),
-                   Buffer<BinId>(table.columns(), Binning::unplaced)};
-  std::array largest{Buffer<Count>(table.rows(), 0), Buffer<Count>(table.columns(), 0)};
-  const auto offer = [&](int side, ClusterId cluster, BinId host, Count count) {
-    if (count > largest[side][cluster]) largest[side][cluster] = count, hosts[side][cluster] = host;
-  };
-  for_each_cell(table, [&](ClusterId row, ClusterId column, Count count) {
-    if (axes[0].bin_of(row) == Binning::unplaced) offer(0, row, axes[1].bin_of(column), count);
-    if (axes[1].bin_of(column) == Binning::unplaced) offer(1, column, axes[0].bin_of(row), count);
-  });
-  return hosts;
-}
-
 }  // namespace
 
 HeatGrid heat_grid(const Table& table, const Sides& sides) {
@@ -78,13 +63,16 @@ HeatGrid heat_grid(const Table& table, const Sides& sides) {
   axes[1].append(paired_columns, most_paired_bins);
   grid.paired_bins = grid.bins[0].size();
 
-  const auto hosts = hosts_of_unpaired(table, axes);
   const std::size_t unpaired_bins = grid.paired_bins + least_unpaired_bins <= labelled_bins
                                         ? labelled_bins - grid.paired_bins
                                         : most_paired_bins / 3;
   for (const int side : {0, 1}) {
     Buffer<ClusterId> unpaired = largest_first(sides[side], false);
-    radix_sort(unpaired, [&](ClusterId cluster) { return hosts[side][cluster]; });
+    Buffer<BinId> hosts(sides[side].clusters());
+    std::ranges::transform(sides[side].scores.clusters, hosts.begin(), [&](const ClusterScore& score) {
+      return std::min<BinId>(axes[1 - side].bin_of(score.best), grid.paired_bins);
+    });
+    radix_sort(unpaired, [&](ClusterId cluster) { return hosts[cluster]; });
     if (unpaired.empty()) continue;
     // Fewer unpaired clusters get fewer bins, so that they take no more than their share of the picture.
     const std::size_t in_proportion = (unpaired.size() * grid.paired_bins - 1) / paired_rows.size() + 1;
@@ -93,7 +81,7 @@ HeatGrid heat_grid(const Table& table, const Sides& sides) {
 
   grid.counts.resize(grid.bins[0].size() * grid.bins[1].size());
   grid.paired_items.resize(grid.paired_bins);
-  for_each_cell(table, [&](ClusterId row, ClusterId column, Count count) {
+  table.for_each_cell([&](ClusterId row, ClusterId column, Count count) {
     grid.counts[axes[0].bin_of(row) * grid.bins[1].size() + axes[1].bin_of(column)] += count;
     if (sides[0].partners[row] == column) grid.paired_items[axes[0].bin_of(row)] += count;
   });

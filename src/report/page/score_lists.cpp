@@ -36,15 +36,14 @@ std::string card(const IndexValue& index) {
 
 }  // namespace
 
-std::string scores_section(const Scores& scores, const NamedPairing& pairing,
-                           const std::array<SideDifferences, 2>& differences) {
+std::string scores_section(const Scores& scores, const NamedPairing& pairing, const Sides& sides) {
   std::vector<IndexValue> shown = headline_indices(scores);
   if (shown.size() > most_cards) shown.clear();
   std::string cards;
   for (const IndexValue& index : shown) cards += card(index);
   return fmt::format(R"(<section><p class="verdict">{}</p><div class="cards">{}</div></section>)"
                      "\n",
-                     verdict(scores, pairing, differences[0].scatter, differences[1].scatter), cards);
+                     verdict(scores, pairing, sides[0].scores.vi, sides[1].scores.vi), cards);
 }
 
 std::string all_scores_section(const Scores& scores) {

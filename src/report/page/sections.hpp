@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "report/page/differences.hpp"
 #include "report/page/heat_grid.hpp"
 #include "report/result.hpp"
 
@@ -10,10 +9,9 @@
 namespace clustcmp::page {
 
 [[nodiscard]] std::string scores_section(const Scores& scores, const NamedPairing& pairing,
-                                         const std::array<SideDifferences, 2>& differences);
+                                         const Sides& sides);
 [[nodiscard]] std::string heat_map_section(const HeatGrid& grid, const Sides& sides);
-[[nodiscard]] std::string clusters_sections(const Sides& sides,
-                                            const std::array<SideDifferences, 2>& differences, Count items);
+[[nodiscard]] std::string clusters_sections(const Table& table, const Sides& sides);
 [[nodiscard]] std::string sizes_section(const Table& table);
 [[nodiscard]] std::string all_scores_section(const Scores& scores);
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <string>
-#include <string_view>
+#include <fmt/format.h>
 
-#include "clustcmp/core/pairing/pairing.hpp"
-#include "clustcmp/core/table/table.hpp"
+#include "clustcmp/core/indices/clusters.hpp"
+#include "report/markup.hpp"
 
 namespace clustcmp::page {
 
@@ -15,24 +12,18 @@ struct Side {
   std::string_view name;
   const Labels& labels;
   std::span<const Count> sizes;
-  Buffer<ClusterId> partners;  // no_cluster for a cluster left unpaired
+  std::span<const ClusterId> partners;  // no_cluster for a cluster left unpaired
+  const SideScores& scores;
 
   [[nodiscard]] ClusterId clusters() const { return labels.size(); }
   /// A cluster's label as markup, cut short after that many characters.
-  [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = 120) const;
+  [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = 120) const {
+    const std::string whole = printable(labels.name(cluster));
+    const std::string start = fmt::format("{:.{}}", whole, longest);
+    return escape_markup(start) + (start.size() < whole.size() ? "…" : "");
+  }
 };
 
-/// The reference, then the candidate.
-using Sides = std::array<Side, 2>;
-
-[[nodiscard]] Sides sides_of(const Table& table, const Pairing<Count>& pairing);
-
-/// Calls `visit(row, column, count)` for each non-empty cell.
-template <class Visit>
-void for_each_cell(const Table& table, Visit visit) {
-  for (ClusterId row = 0; row < table.rows(); ++row) {
-    table.row(row).for_each([&](ClusterId column, Count count) { visit(row, column, count); });
-  }
-}
+using Sides = BySide<Side>;
 
 }  // namespace clustcmp::page

@@ -33,6 +33,13 @@ class Table {
   /// The number of non-empty cells.
   [[nodiscard]] std::uint64_t cells() const { return cells_; }
 
+  /// Calls `visit(row, column, count)` for each non-empty cell, in order.
+  template <class Visit>
+  void for_each_cell(Visit visit) const {
+    for (ClusterId i = 0; i < rows(); ++i)
+      row(i).for_each([&](ClusterId j, Count count) { visit(i, j, count); });
+  }
+
  private:
   void sum_margins(const Execution& execution);
 
