@@ -9,18 +9,16 @@
 
 namespace clustcmp {
 
-/// The indices to show first: a handful of the default ones, or all that a user chose.
-[[nodiscard]] inline std::vector<IndexValue> headline_indices(const Scores& scores) {
-  constexpr std::array<std::string_view, 7> handful{
-      "accuracy", "adjusted_rand", "ami", "nmi", "f_measure", "variation_of_information", "chi_index"};
-  const std::vector<std::string> defaults = make_request(std::nullopt, std::nullopt).indices;
-  if (!std::ranges::equal(scores.indices, defaults, {}, &IndexValue::name)) return scores.indices;
-  std::vector<IndexValue> shown;
-  shown.reserve(handful.size());
-  for (const std::string_view name : handful) {
-    shown.push_back(*std::ranges::find(scores.indices, name, &IndexValue::name));
-  }
-  return shown;
+inline constexpr std::array<std::string_view, 7> main_indices{
+    "accuracy", "adjusted_rand", "ami", "nmi", "f_measure", "variation_of_information", "chi_index"};
+
+/// What to show where there is no room for all indices: the main ones, with others in place of any that
+/// were not computed.
+[[nodiscard]] inline std::vector<IndexValue> headline_indices(std::vector<IndexValue> indices) {
+  std::ranges::stable_sort(
+      indices, {}, [](const IndexValue& index) { return std::ranges::find(main_indices, index.name); });
+  indices.resize(std::min(indices.size(), main_indices.size()));
+  return indices;
 }
 
 }  // namespace clustcmp

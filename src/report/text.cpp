@@ -38,7 +38,9 @@ std::string pairings_text(const Scores& scores) {
 }
 
 std::string indices_text(const Scores& scores) {
-  const std::vector<IndexValue> shown = headline_indices(scores);
+  const bool are_defaults = std::ranges::equal(
+      scores.indices, make_request(std::nullopt, std::nullopt).indices, {}, &IndexValue::name);
+  const std::vector<IndexValue> shown = are_defaults ? headline_indices(scores.indices) : scores.indices;
   std::vector<TextRow> rows{{"index", "value", "range"}};
   for (const auto& [name, value] : shown) {
     rows.push_back({name, index_figure(value), std::string(find_index(name).range.text)});

@@ -115,6 +115,40 @@ def test_report_ranks_the_clusters_that_differ(example, tmp_path):
     ]
 
 
+MAIN_INDICES = "accuracy,adjusted_rand,ami,nmi,f_measure,variation_of_information,chi_index"
+OTHER_INDICES = "rand,jaccard,hubert,purity,entropy,pair_f1"
+
+
+@pytest.mark.parametrize(
+    ("options", "cards"),
+    [
+        ([], MAIN_INDICES),
+        (["--index", "all"], MAIN_INDICES),
+        (["--index", f"{OTHER_INDICES},vi_split,ami"], f"{OTHER_INDICES},vi_split,ami"),
+        (["--index", f"{OTHER_INDICES},vi_split,vi_merge,ami"], f"ami,{OTHER_INDICES}"),
+    ],
+)
+def test_report_opens_with_a_few_indices_however_many_are_named(example, tmp_path, options, cards):
+    run("compare", example, *options, "--report", tmp_path / "report.html")
+    assert re.findall(r'class="card"><code>(\w+)', (tmp_path / "report.html").read_text()) == cards.split(",")
+
+
+@pytest.mark.parametrize("clusters", [2, 500])
+def test_a_pairing_with_no_pair_in_every_output(tmp_path, clusters):
+    """All centroids coincide, so ties make each cluster meet the one of its own label, which shares no item."""
+    reference = np.repeat(np.arange(clusters), 2)
+    path = write_hdf5(tmp_path / "t.h5", reference=reference, candidate=(reference + 1) % clusters, X=0.0 * reference)
+    words = (path, "--features", f"{path}:X", "--pairing", "centroid")
+    text = run("compare", *words, "--pairs", tmp_path / "pairs.csv", "--report", tmp_path / "report.html").stdout
+    assert ["centroid", "0", "0", "0.00%"] in [line.split() for line in text.splitlines()]
+    assert [row[2] for row in read_pairs(tmp_path / "pairs.csv")[1:]] == ["0"] * 2 * clusters
+    page = (tmp_path / "report.html").read_text()
+    assert f"Without a partner: {clusters} candidate clusters, with 100.00%" in page
+    assert sum(map(int, re.findall(r": (\d+) items</title></rect>", page))) == len(reference)
+    result = compare(*words)
+    assert result["pairings"] == {"centroid": {"weight": 0, "pairs": 0}} and result["indices"]["adjusted_rand"] == 1
+
+
 def test_heat_map_has_the_pairing_on_its_diagonal(example, tmp_path):
     run("compare", example, "--report", tmp_path / "report.html")
     cells = re.findall(r'class="tip" x="(\d+)" y="(\d+)"[^>]*><title>([^<]*)', (tmp_path / "report.html").read_text())

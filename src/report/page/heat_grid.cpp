@@ -75,7 +75,9 @@ HeatGrid heat_grid(const Table& table, const Sides& sides) {
     radix_sort(unpaired, [&](ClusterId cluster) { return hosts[cluster]; });
     if (unpaired.empty()) continue;
     // Fewer unpaired clusters get fewer bins, so that they take no more than their share of the picture.
-    const std::size_t in_proportion = (unpaired.size() * grid.paired_bins - 1) / paired_rows.size() + 1;
+    const std::size_t in_proportion = paired_rows.empty()
+                                          ? unpaired_bins
+                                          : (unpaired.size() * grid.paired_bins - 1) / paired_rows.size() + 1;
     axes[side].append(unpaired, std::min(unpaired_bins, in_proportion));
   }
 

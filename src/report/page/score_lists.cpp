@@ -37,8 +37,8 @@ std::string card(const IndexValue& index) {
 }  // namespace
 
 std::string scores_section(const Scores& scores, const NamedPairing& pairing, const Sides& sides) {
-  std::vector<IndexValue> shown = headline_indices(scores);
-  if (shown.size() > most_cards) shown.clear();
+  const std::vector<IndexValue> shown =
+      scores.indices.size() > most_cards ? headline_indices(scores.indices) : scores.indices;
   std::string cards;
   for (const IndexValue& index : shown) cards += card(index);
   return fmt::format(R"(<section><p class="verdict">{}</p><div class="cards">{}</div></section>)"
