@@ -1,10 +1,12 @@
 #include "console.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -20,6 +22,16 @@ constexpr double line_seconds = 1;
 constexpr int bar_width = 30;
 
 }  // namespace
+
+void guard_standard_streams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  // A file of ours would take a closed stream's number, and get what is written to that stream.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDONLY);
+  }
+}
+
+void write_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 Console::Console(Settings settings)
     : settings_(settings),
@@ -41,7 +53,7 @@ void Console::print(std::string_view text) {
 void Console::note(std::string_view text) {
   if (settings_.quiet) return;
   erase_bar();
-  fmt::print(stderr, "clustcmp: note: {}\n", printable(text));
+  write_standard_error(fmt::format("clustcmp: note: {}\n", printable(text)));
 }
 
 void Console::show(const Progress& progress) {
@@ -55,17 +67,17 @@ void Console::show(const Progress& progress) {
       progress.total == 0 ? std::to_string(progress.done) : fmt::format("{:.0f}%", 100 * share);
   if (draws_bar_) {
     const std::string filled(progress.total == 0 ? 0 : static_cast<std::size_t>(share * bar_width), '#');
-    fmt::print(stderr, "\r\033[K[{:.<{}}] {} {}", filled, bar_width, progress.stage, amount);
+    write_standard_error(fmt::format("\r\033[K[{:.<{}}] {} {}", filled, bar_width, progress.stage, amount));
     bar_visible_ = true;
     next_update_ = now + bar_seconds;
   } else {
-    fmt::print(stderr, "clustcmp: {:.1f} s: {} {}\n", now, progress.stage, amount);
+    write_standard_error(fmt::format("clustcmp: {:.1f} s: {} {}\n", now, progress.stage, amount));
     next_update_ = now + std::max(line_seconds, now / 20);  // so that a long job's log stays short
   }
 }
 
 void Console::erase_bar() {
-  if (std::exchange(bar_visible_, false)) std::fputs("\r\033[K", stderr);
+  if (std::exchange(bar_visible_, false)) write_standard_error("\r\033[K");
 }
 
 }  // namespace clustcmp

@@ -7,6 +7,12 @@
 
 namespace clustcmp {
 
+/// Call before any file is opened. Afterwards a write to a closed stream or a broken pipe merely fails.
+void guard_standard_streams();
+
+/// A failure is passed over: there is nowhere to report it, and the job's result does not depend on it.
+void write_standard_error(std::string_view text);
+
 /// Standard output and standard error. Only rank 0's console speaks, so jobs call it on every rank.
 class Console {
  public:

@@ -85,7 +85,7 @@ void run_alone(const std::vector<std::string>& words, const Stopwatch& since_sta
 
 void print_error(std::string_view message) {
   StopSignals::fall_silent();
-  fmt::print(stderr, "clustcmp: {}\n", printable(message));
+  write_standard_error(fmt::format("clustcmp: {}\n", printable(message)));
 }
 
 /// For an exception that the ranks have not agreed on.
@@ -132,6 +132,7 @@ int run_and_report(const std::vector<std::string>& words) {
 }  // namespace clustcmp
 
 int main(int argc, char** argv) {
+  clustcmp::guard_standard_streams();
   // Nothing else is caught: unwinding one rank alone would strand the others in a collective call.
   std::set_terminate(clustcmp::terminate_all);
   return clustcmp::run_and_report({argv + 1, argv + argc});

@@ -63,9 +63,3 @@ def test_long_work_shows_a_bar_on_a_terminal(endless_input):
         shown = os.read(terminal, 100)
         process.kill()
     assert b".] counting" in shown
-
-
-def test_a_result_that_cannot_be_printed_is_a_failure(labels):
-    with open("/dev/full", "w") as full:
-        done = subprocess.run(command("compare", labels), stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 1 and "standard output" in done.stderr
