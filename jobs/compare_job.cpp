@@ -97,8 +97,8 @@ Job compare_job() {
               {"index", "LIST",
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
               {"features", "SOURCE", "a row of numbers per item; adds the centroid pairing"},
-              {"pairs", "OUT.csv", "write each cluster with its partner, overlap and size"},
-              {"report", "OUT.html", "write a page that shows where the two differ"},
+              output_option("pairs", {".csv"}, "write each cluster with its partner, overlap and size"),
+              output_option("report", {".html", ".htm"}, "write a page that shows where the two differ"),
               {"save-table", "OUT", "write the non-empty cells as .csv or .h5, which compare reads again"},
           }),
           compare};

@@ -88,7 +88,7 @@ Job sweep_job() {
           with_input_options({
               {"json", "", "print each candidate's full result, and the picks, as JSON"},
               {"index", "LIST", "indices to show besides those that pick"},
-              {"plot", "OUT.svg", "draw the two chi curves and mark the pick"},
+              output_option("plot", {".svg"}, "draw the two chi curves and mark the pick"),
           }),
           sweep};
 }

@@ -35,6 +35,10 @@ def test_version_is_printed_once_by_all_ranks():
         (["compare", "a", "--counts", "b", "--counts", "c"], "only once"),
         (["compare", "a", "--header", "--no-header"], "exclude"),
         (["compare", "a", "--index", "best"], "adjusted_rand"),
+        (["compare", "a", "--report", "a.pdf"], "--report cannot write 'a.pdf': end its name in .html or .htm"),
+        (["compare", "a", "--pairs", "a.tsv"], "in .csv"),
+        (["compare", "a", "--pairs", "a.csv.gz"], "in .csv"),
+        (["sweep", "a", "b", "--plot", "a.png"], "in .svg"),
     ],
 )
 def test_a_wrong_command_line_exits_with_2(words, cause):

@@ -145,7 +145,7 @@ def test_only_what_is_asked_for_is_shown(tmp_path):
     found = compare(path, "--pairing", "mmm", "--index", "accuracy,rand")
     assert found["pairings"] == {"mmm": {"weight": 3, "pairs": 2}}
     assert list(found["indices"].items()) == [("accuracy", 0.75), ("rand", 0.5)]
-    assert "adjusted_rand" in failure("compare", path, "--index", "ari", code=2)
+    assert "adjusted_rand" in failure("compare", path, "--index", "best", code=2)
 
 
 def test_every_index_is_documented(tmp_path):

@@ -206,10 +206,27 @@ def test_report_stays_small_with_long_labels(tmp_path):
     assert (tmp_path / "report.html").stat().st_size < 2e6
 
 
+@pytest.mark.parametrize(
+    ("option", "name", "start"),
+    [
+        ("--pairs", "OUT.Csv", "reference,"),
+        ("--pairs", "v1.0/out", "reference,"),
+        ("--report", "out.pdf.HTML", "<!DOCTYPE html>"),
+        ("--report", "out.htm", "<!DOCTYPE html>"),
+        ("--report", "out", "<!DOCTYPE html>"),
+    ],
+)
+def test_an_output_has_its_extension_in_any_case_or_none(example, tmp_path, option, name, start):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    run("compare", example, option, tmp_path / name)
+    assert (tmp_path / name).read_text().startswith(start)
+
+
 @pytest.mark.parametrize("option", ["--pairs", "--report"])
 def test_outputs_that_cannot_be_written_are_refused(example, tmp_path, option):
+    example = example.rename(tmp_path / "labels")
     before = example.read_bytes()
-    assert "t.h5" in failure("compare", example, option, example)
+    assert "one of the inputs" in failure("compare", example, option, example)
     assert example.read_bytes() == before
     assert "absent" in failure("compare", example, option, tmp_path / "absent/out")
     assert "pairing" in failure("compare", example, "--pairing", "none", option, tmp_path / "out", code=2)

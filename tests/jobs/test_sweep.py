@@ -1,5 +1,6 @@
 import json
 import xml.etree.ElementTree as xml
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -98,7 +99,8 @@ def test_bad_requests(example):
     assert "candidate" in failure("sweep", "runs.csv:class", code=2)
     assert "k6" in failure("sweep", "runs.csv:class", "runs.csv:run*")
     assert "pipe" in failure("sweep", "/dev/stdin", "runs.csv:k*", input="1\n" * 12)
-    assert "input" in failure("sweep", "runs.csv:class", "runs.csv:k*", "--plot", "runs.csv")
+    Path("runs.svg").symlink_to("runs.csv")
+    assert "input" in failure("sweep", "runs.csv:class", "runs.csv:k*", "--plot", "runs.svg")
     assert pd.read_csv("runs.csv", dtype=str).equals(example)
 
 
