@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import command, compare, run, write_hdf5
+from program import command, compare, write_hdf5
 
 BROKEN_PIPE = ">&0"  # in_shell puts one there
 
@@ -18,11 +18,15 @@ def labels(tmp_path, monkeypatch):
     write_hdf5("labels.h5", reference=[0, 0, -1], candidate=[4, 5, 5])
 
 
+def redirected(redirections, *words):
+    return ["sh", "-c", f'exec "$@" {redirections}', "sh", *command(*words)]
+
+
 def in_shell(redirections, *words):
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer, "w") as broken_pipe:
-        shell = ["sh", "-c", f'exec "$@" {redirections}', "sh", *command(*words)]
+        shell = redirected(redirections, *words)
         return subprocess.run(shell, stdin=broken_pipe, capture_output=True, text=True, timeout=60)
 
 
@@ -43,13 +47,10 @@ def test_an_error_that_cannot_be_written_keeps_its_exit_code(no_standard_error, 
     assert in_shell(no_standard_error, "compare", word).returncode == code
 
 
-@pytest.mark.parametrize("closed", ["2>&-", ">&- 2>&-", "<&- >&- 2>&-"])
-def test_an_output_does_not_get_what_is_meant_for_a_closed_stream(closed):
-    options = ("--items", 1000, "--clusters", 3, "--progress")
-    assert in_shell(closed, "generate", "found.h5", *options).returncode == 0
-    run("generate", "expected.h5", *options)
-    assert compare("found.h5")["indices"] == compare("expected.h5")["indices"]
-    assert b"clustcmp:" not in Path("found.h5").read_bytes()
+def test_no_file_takes_the_number_of_a_closed_stream():
+    os.mkfifo("labels.csv")
+    with subprocess.Popen(redirected("<&- >&- 2>&-", "compare", "labels.csv")) as job, open("labels.csv", "w"):
+        assert [os.readlink(f"/proc/{job.pid}/fd/{stream}") for stream in range(3)] == ["/dev/null"] * 3
 
 
 @pytest.mark.parametrize("no_standard_output", [">/dev/full", ">&-", BROKEN_PIPE])
