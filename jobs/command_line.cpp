@@ -62,8 +62,9 @@ void check_extension(const Option& option, const std::string& path) {
 }  // namespace
 
 Option output_option(std::string name, std::vector<std::string> extensions, std::string help) {
+  std::string value = "OUT" + extensions.front();
   return {.name = std::move(name),
-          .value = "OUT" + extensions.front(),
+          .value = std::move(value),
           .help = std::move(help),
           .extensions = std::move(extensions)};
 }
