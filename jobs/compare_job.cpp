@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
 #include "clustcmp/core/pairing/registry.hpp"
-#include "clustcmp/io/check_outputs.hpp"
-#include "clustcmp/io/output_file.hpp"
-#include "clustcmp/io/save_table.hpp"
+#include "engine/read_tables.hpp"
+#include "formats/files/output_file.hpp"
+#include "formats/saved_table.hpp"
 #include "input_options.hpp"
 #include "job.hpp"
-#include "make_result.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/pairs.hpp"
@@ -15,34 +14,12 @@
 namespace clustcmp {
 namespace {
 
-InputOptions sources_and_options(const Arguments& arguments) {
-  const std::vector<std::string>& sources = arguments.operands();
-  if (sources.empty() || sources.size() > 2) {
-    throw UsageError("compare takes two sources, or one that holds both sides (put quotes around a glob)");
-  }
-  InputOptions options = input_options(arguments);
-  options.reference = sources[0];
-  if (sources.size() == 2) options.candidate = sources[1];
-  options.features = arguments.text("features");
-  arguments.forbid_together("features", "singletons-reference");
-  arguments.forbid_together("features", "singletons-candidate");
-  return options;
-}
-
 ScoreRequest request_of(const Arguments& arguments) {
   try {
     return make_request(arguments.list("pairing"), arguments.list("index"), arguments.has("features"));
   } catch (const NeedsFeatures& error) {
     throw UsageError(fmt::format("{}, or give --features", error.what()));
   }
-}
-
-std::vector<std::filesystem::path> output_paths(const Arguments& arguments) {
-  std::vector<std::filesystem::path> paths;
-  for (const char* option : {"pairs", "report", "save-table"}) {
-    if (const auto path = arguments.text(option)) paths.emplace_back(*path);
-  }
-  return paths;
 }
 
 void write_differences(const Arguments& arguments, const Result& result, const Table& table) {
@@ -56,22 +33,23 @@ void write_differences(const Arguments& arguments, const Result& result, const T
 }
 
 void compare(const Arguments& arguments, const JobContext& context) {
-  const InputOptions options = sources_and_options(arguments);
+  if (arguments.operands().empty() || arguments.operands().size() > 2)
+    throw UsageError("compare takes two sources, or one that holds both sides (put quotes around a glob)");
+  arguments.forbid_together("features", "singletons-reference");
+  arguments.forbid_together("features", "singletons-candidate");
+  const Request input = input_request(arguments, {"pairs", "report", "save-table"});
   const ScoreRequest request = request_of(arguments);
   const bool shows_differences = arguments.has("pairs") || arguments.has("report");
   if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
   const std::optional<std::string> table_path = arguments.text("save-table");
   if (table_path) check_table_name(*table_path);
-  context.ranks.on_root([&] { check_outputs(output_paths(arguments), options); });
-
-  const TableReading reading = read_table(options, context.ranks, context.execution);
-  context.ranks.on_root([&] {
-    for (const std::string& note : reading.notes) context.console.note(note);
-    if (table_path) save_table(*reading.table, *table_path);
-    const FeatureSums* features = reading.feature_sums ? &*reading.feature_sums : nullptr;
-    Result result = make_result(reading, score(*reading.table, request, context.execution, features));
-    if (shows_differences) write_differences(arguments, result, *reading.table);
-    result.run = run_figures(reading, context, context.since_start);
+  read_tables(input, context.ranks, context.execution, [&](Reading reading) {
+    Result& result = reading.result;
+    for (const std::string& note : result.notes) context.console.note(note);
+    if (table_path) save_table(reading.table, *table_path);
+    reading.score(request, context.execution);
+    if (shows_differences) write_differences(arguments, result, reading.table);
+    result.run.total_seconds = context.since_start.seconds();
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));
   });
 }

@@ -16,23 +16,38 @@ std::vector<Option> with_input_options(std::vector<Option> options) {
           {"common-items", "", "leave out ids that only one side has"},
           {"header", "", "a text file's first line is a header"},
           {"no-header", "", "a text file's first line is data"},
+          {"missing", "LIST",
+           "the words that mean no label in a text file (default: NA, N/A, #N/A, NaN, null)"},
+          {"stack", "", "two sets of images are one volume each, with the same labels in all files"},
+          {"allow-unwritten", "", "read HDF5 chunks that were never written as the fill value"},
       });
   return options;
 }
 
-InputOptions input_options(const Arguments& arguments) {
+Request input_request(const Arguments& arguments, const std::vector<std::string>& outputs) {
   arguments.forbid_together("header", "no-header");
   arguments.forbid_together("by-position", "id");
   arguments.forbid_together("by-position", "common-items");
-  InputOptions options;
-  options.counts = arguments.text("counts");
+  Request request{.reference = {arguments.operands().front()}};
+  for (const std::string& source : std::span(arguments.operands()).subspan(1))
+    request.candidates.push_back({source});
+  if (const auto source = arguments.text("counts")) request.counts = {*source};
+  if (const auto source = arguments.text("features")) request.features = {*source};
+  for (const std::string& option : outputs) {
+    if (const auto path = arguments.text(option)) request.outputs.emplace_back(*path);
+  }
+
+  InputOptions& options = request.options;
+  if (auto words = arguments.list("missing")) options.missing = MissingWords(std::move(*words));
+  options.stack = arguments.has("stack");
+  options.allow_unwritten = arguments.has("allow-unwritten");
   options.id = arguments.texts("id");
   options.by_position = arguments.has("by-position");
   options.common_items = arguments.has("common-items");
   if (arguments.has("header") || arguments.has("no-header")) options.header = arguments.has("header");
   options.reference_rules = {arguments.texts("ignore-reference"), arguments.texts("singletons-reference")};
   options.candidate_rules = {arguments.texts("ignore-candidate"), arguments.texts("singletons-candidate")};
-  return options;
+  return request;
 }
 
 }  // namespace clustcmp

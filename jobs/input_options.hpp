@@ -1,16 +1,15 @@
 #pragma once
 
-#include <vector>
-
-#include "clustcmp/io/read_table.hpp"
 #include "command_line.hpp"
+#include "engine/request.hpp"
 
 namespace clustcmp {
 
 /// `options`, and those that say how to read labels.
 [[nodiscard]] std::vector<Option> with_input_options(std::vector<Option> options);
 
-/// What those options were set to. The caller fills in the sources.
-[[nodiscard]] InputOptions input_options(const Arguments& arguments);
+/// The operands as the reference and the candidates, with what those options were set to. `outputs` are the
+/// options that name a file to write.
+[[nodiscard]] Request input_request(const Arguments& arguments, const std::vector<std::string>& outputs);
 
 }  // namespace clustcmp

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "formats/hdf5/handle.hpp"
 #include "job.hpp"
 #include "mpi/launch.hpp"
 #include "report/markup.hpp"
@@ -110,6 +111,7 @@ int run_and_report(const std::vector<std::string>& words) {
   }
   const Stopwatch since_start;
   StopSignals stop_signals;
+  std::ignore = hdf5::Lock();  // HDF5 must start before MPI does
   const Launch launch;
   stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "clustcmp/io/output_file.hpp"
+#include "formats/files/output_file.hpp"
 #include "job.hpp"
 #include "papers/reproduce/classified_items.hpp"
 #include "papers/reproduce/reproduction.hpp"

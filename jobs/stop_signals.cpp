@@ -7,7 +7,7 @@
 #include <cstring>
 #include <thread>
 
-#include "clustcmp/io/output_file.hpp"
+#include "formats/files/output_file.hpp"
 
 namespace clustcmp {
 namespace {

@@ -25,9 +25,11 @@ foreach(ranks 1 2 3 5)
   set_tests_properties(mpi.np${ranks} PROPERTIES TIMEOUT 120 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
 endforeach()
 
-clustcmp_add_tests(io GTest::gtest_main)
-add_test(NAME io COMMAND io_tests)
+foreach(layer formats)
+  clustcmp_add_tests(${layer} GTest::gtest_main)
+  add_test(NAME ${layer} COMMAND ${layer}_tests)
+endforeach()
 
 # Built by tests/fuzz/run, with clang.
 add_executable(fuzz_input EXCLUDE_FROM_ALL fuzz/fuzz_input.cpp)
-target_link_libraries(fuzz_input PRIVATE clustcmp::io -fsanitize=fuzzer)
+target_link_libraries(fuzz_input PRIVATE clustcmp::engine -fsanitize=fuzzer)

@@ -58,7 +58,10 @@ Tabulation label(Counted counted, const KeyMaker& reference, const KeyMaker& can
                                        std::move(columns.decoded), execution);
   std::vector<std::string> notes;
   if (rules != nullptr) {
-    counts = apply_rules(std::move(counts), rules->reference, rules->candidate, notes, execution);
+    RuledCounts ruled = apply_rules(
+        std::move(counts), {SideRules{rules->reference}, SideRules{rules->candidate}}, {true}, execution);
+    counts = std::move(ruled.counts);
+    notes = std::move(ruled.notes);
   }
   Table table(std::move(counts), execution);
   const Count ignored = items - table.items();
@@ -67,17 +70,6 @@ Tabulation label(Counted counted, const KeyMaker& reference, const KeyMaker& can
 }
 
 }  // namespace
-
-Labels Spellings::respell(const Labels& labels) const {
-  Labels spelled = Labels::of_text();
-  for (ClusterId cluster = 0, place = 0; cluster < labels.size(); ++cluster) {
-    const WholeNumber number = labels.number(cluster);
-    if (number < numbers.number(place)) place = 0;  // the labels of singletons follow all others
-    while (numbers.number(place) < number) ++place;
-    spelled.append(texts.text(place));
-  }
-  return spelled;
-}
 
 Tabulation tabulate(const Batch& batch, const Rules& rules, const Execution& execution) {
   KeyMaker reference("reference", batch.reference.type());

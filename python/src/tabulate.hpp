@@ -15,15 +15,6 @@ struct Rules {
   LabelRules candidate;
 };
 
-/// How the caller wrote the labels of a side whose texts were read by value.
-struct Spellings {
-  Labels numbers;
-  Labels texts;  // one for each number
-
-  /// Some of the numbers as texts, in the caller's spelling.
-  [[nodiscard]] Labels respell(const Labels& labels) const;
-};
-
 struct Tabulation {
   Table table;
   Count ignored_items = 0;

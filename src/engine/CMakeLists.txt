@@ -1,2 +1,2 @@
 clustcmp_add_layer(engine)
-target_link_libraries(clustcmp_engine PUBLIC clustcmp::core)
+target_link_libraries(clustcmp_engine PUBLIC clustcmp::plan)

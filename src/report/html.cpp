@@ -47,13 +47,13 @@ std::string sections(const Scores& scores, const Table& table, const NamedPairin
 std::string to_html(const Result& result, const Table& table, const NamedPairing& pairing) {
   using fmt::arg;
   const std::string left_out =
-      result.ignored_items == 0 ? "" : "; " + counted(result.ignored_items, "item") + " left out";
+      result.left_out.total() == 0 ? "" : "; " + counted(result.left_out.total(), "item") + " left out";
   return fmt::format(outline, arg("reference", escape_markup(result.reference_source)),
                      arg("candidate", escape_markup(result.candidate_source)), arg("style", page::style),
                      arg("items", counted(table.items(), "item")),
                      arg("reference_clusters", counted(table.rows(), "cluster")),
                      arg("candidate_clusters", counted(table.columns(), "cluster")),
-                     arg("aligned_by", result.aligned_by), arg("left_out", left_out),
+                     arg("aligned_by", escape_markup(result.alignment())), arg("left_out", left_out),
                      arg("sections", sections(result.scores, table, pairing)),
                      arg("version", CLUSTCMP_VERSION));
 }

@@ -44,9 +44,9 @@ Json run_object(const RunFigures& run, const Scores& scores) {
 Json json_object(const Result& result) {
   const Scores& scores = result.scores;
   return {{"items", scores.items},
-          {"ignored_items", result.ignored_items},
+          {"ignored_items", result.left_out.total()},
           {"cells", scores.cells},
-          {"aligned_by", result.aligned_by},
+          {"aligned_by", result.aligned_by()},
           {"reference", side_object(result.reference_source, scores.reference)},
           {"candidate", side_object(result.candidate_source, scores.candidate)},
           {"pairings", pairings_object(scores)},

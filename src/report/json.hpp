@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/result.hpp"
+#include "engine/result.hpp"
 
 namespace clustcmp {
 

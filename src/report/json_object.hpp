@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "report/result.hpp"
+#include "engine/result.hpp"
 
 namespace clustcmp {
 

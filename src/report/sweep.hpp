@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "report/result.hpp"
+#include "engine/result.hpp"
 
 // Each takes at least one candidate, in order of their numbers of clusters, scored with_sweep_indices.
 

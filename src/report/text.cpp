@@ -21,8 +21,9 @@ std::string inputs_text(const Result& result) {
   std::string text = text_table({side_row("reference", result.reference_source, result.scores.reference),
                                  side_row("candidate", result.candidate_source, result.scores.candidate)},
                                 "<<<");
-  text += fmt::format("{}, lined up by {}", counted(result.scores.items, "item"), result.aligned_by);
-  if (result.ignored_items > 0) text += fmt::format("; {} left out", with_commas(result.ignored_items));
+  text +=
+      fmt::format("{}, lined up by {}", counted(result.scores.items, "item"), printable(result.alignment()));
+  if (result.left_out.total() > 0) text += fmt::format("; {} left out", with_commas(result.left_out.total()));
   return text + '\n';
 }
 

@@ -203,7 +203,7 @@ def test_words_beat_an_id_that_was_numbered_anew(save):
     a, b = (side.assign(id=range(40)) for side in (frame, shuffled(frame)))
     a, b = save(a, b, left=("id", "gene", "truth"), right=("id", "gene", "found"))
     assert_joined(compare(f"{a}:truth", f"{b}:found"))
-    assert "a.csv:gene and" in run("compare", f"{a}:truth", f"{b}:found").stderr
+    assert "a.csv:gene and" in run("compare", f"{a}:truth", f"{b}:found").stdout
 
 
 @pytest.mark.parametrize("start", [0, 1])

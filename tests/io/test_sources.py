@@ -1,8 +1,6 @@
 """PATH[:NAME], directories and globs, and the formats that are named and refused."""
 
-import bz2
 import gzip
-import lzma
 import pickle
 import zipfile
 
@@ -78,8 +76,6 @@ OTHER_FORMATS = {
     "a.mat": ("MATLAB 5", lambda path: scipy.io.savemat(path, {"labels": REFERENCE})),
     "a.npz": (".npz", lambda path: np.savez(path, REFERENCE)),
     "a.pkl": ("pickle", lambda path: path.write_bytes(pickle.dumps(REFERENCE))),
-    "a.csv.bz2": ("bzip2", lambda path: path.write_bytes(bz2.compress(b"1\n2\n"))),
-    "a.csv.xz": ("xz", lambda path: path.write_bytes(lzma.compress(b"1\n2\n"))),
     "a.npy.gz": ("gzipped npy", lambda path: path.write_bytes(gzip.compress(b"\x93NUMPY"))),
     "a.raw": ("binary", REFERENCE.tofile),
 }

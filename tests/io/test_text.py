@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from expected import assert_scores
-from program import compare, failure, run, write_hdf5
+from program import compare, failure, write_hdf5
 
 TYPES = ["T cell", "B cell", "T cell", "NK", "B cell", "NK", "T cell", "Mono", "Mono"]
 CLUSTERS = [1, 2, 1, 10, 2, 2, 1, 10, 3]
@@ -106,7 +106,8 @@ def test_the_only_labels_need_no_name(write, kind):
         (['""', "1", "1", "2", '""'], [1, 2, 3]),
         (["#N/A", "1", "nan", "NULL", "2"], [1, 4]),
         (['"a"', '"a"', "NA", '"NA"', '"b"'], [0, 1, 3, 4]),
-        (["a", "a", "NA", "null", '"b,c"'], [0, 1, 2, 3, 4]),
+        (["a", "a", "NA", "null", '"b,c"'], [0, 1, 4]),
+        (["Na", "Na", "Null", '"null"', "#N/A"], [0, 1, 2, 3]),
     ],
 )
 def test_missing_labels_are_left_out(write, column, kept):
@@ -123,9 +124,9 @@ def test_an_unclear_first_line_needs_an_option(write):
     assert_scores(compare(headed, headed, "--no-header"), ["type", *TYPES], ["type", *TYPES])
 
 
-def test_the_header_of_an_unnamed_pandas_column_gets_a_note(write):
+def test_the_header_of_an_unnamed_pandas_column_needs_an_option(write):
     path = write("a.csv", pd.Series(CLUSTERS).to_csv(index=False))
-    assert "--header" in run("compare", path, path).stderr
+    assert "--header or --no-header" in failure("compare", path, path)
     assert_scores(compare(path, write("b.txt", lines(CLUSTERS)), "--header"), CLUSTERS, CLUSTERS)
 
 

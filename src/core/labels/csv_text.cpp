@@ -1,5 +1,7 @@
 #include "clustcmp/core/labels/csv_text.hpp"
 
+#include "clustcmp/core/labels/number_text.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -8,9 +10,9 @@ bool starts_with_any(std::string_view text, std::string_view characters) {
 }
 
 bool needs_quotes(std::string_view text) {
-  // A bare NA among quoted labels is how R writes a missing one.
+  // A bare NA or null would read back as a missing label.
   return text.find_first_of(",;\t\"\r\n") != std::string_view::npos || starts_with_any(text, " #") ||
-         text.ends_with(' ') || text == "NA";
+         text.ends_with(' ') || MissingWords().among_words(text);
 }
 
 }  // namespace

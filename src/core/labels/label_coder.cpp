@@ -69,6 +69,12 @@ class LabelCoder::Dictionary {
   [[nodiscard]] static Key key(TextIndex::Number number) { return -1 - Key{number}; }
   [[nodiscard]] std::string_view text(Key key) const { return texts_.text(static_cast<ClusterId>(-1 - key)); }
 
+  /// For use while other threads add texts.
+  void append_text(Key key, std::string& to) {
+    const std::scoped_lock lock(keeping_);
+    to += text(key);
+  }
+
  private:
   /// Returns the number of the first.
   TextIndex::Number keep(std::span<const std::string_view> texts) {
@@ -108,7 +114,7 @@ void LabelCoder::encode(std::span<const std::string_view> texts, std::span<Key> 
 
 void LabelCoder::spell(Key key, std::string& text) const {
   if (is_text(type_) && key < 0) {
-    text += dictionary_->text(key);
+    dictionary_->append_text(key, text);
     return;
   }
   const fmt::format_int digits = type_ == LabelType::unsigned_integer
@@ -117,10 +123,10 @@ void LabelCoder::spell(Key key, std::string& text) const {
   text.append(digits.data(), digits.size());
 }
 
-bool LabelCoder::all_whole_numbers(std::span<const Key> keys) const {
+bool LabelCoder::all_whole_numbers(std::span<const Key> keys, const MissingWords& missing) const {
   if (type_ != LabelType::text) return !is_text(type_);
   return std::ranges::all_of(dictionary_keys(keys), [&](Key key) {
-    return is_missing_word(dictionary_->text(key)) || parse_whole_number(dictionary_->text(key));
+    return missing.among_numbers(dictionary_->text(key)) || parse_whole_number(dictionary_->text(key));
   });
 }
 

@@ -1,16 +1,16 @@
 #include "clustcmp/core/labels/label_rules.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
-#include <optional>
+#include <set>
 
-#include "clustcmp/core/base/limits.hpp"
-#include "clustcmp/core/labels/number_text.hpp"
-#include "clustcmp/core/table/matrix_builder.hpp"
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/labels/label_coder.hpp"
 #include "core/labels/look_alikes.hpp"
+#include "core/labels/singletons.hpp"
 
 namespace clustcmp {
 namespace {
@@ -38,10 +38,9 @@ std::optional<ClusterId> find_spelling(const Labels& labels, std::string_view ty
 
 /// A boolean is 0 or 1 in an array, and a word in text.
 std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed) {
-  using Spellings = std::array<std::string_view, 4>;
+  using Words = std::array<std::string_view, 4>;
   if (const auto cluster = find_spelling(labels, typed)) return cluster;
-  for (const Spellings& spellings :
-       {Spellings{"false", "False", "FALSE", "0"}, Spellings{"true", "True", "TRUE", "1"}}) {
+  for (const Words& spellings : {Words{"false", "False", "FALSE", "0"}, Words{"true", "True", "TRUE", "1"}}) {
     if (typed == spellings.back() || std::ranges::count(spellings, typed) == 0) continue;
     for (const std::string_view spelling : spellings) {
       if (const auto cluster = find_spelling(labels, spelling)) return cluster;
@@ -50,166 +49,193 @@ std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed
   return std::nullopt;
 }
 
-/// One side's rules, with their labels looked up.
-class RuledSide {
+constexpr std::array<std::string_view, 2> side_names{"reference", "candidate"};
+
+/// Ascending.
+std::vector<ClusterId> find_labels(const Labels& labels, std::span<const std::string> typed) {
+  std::set<ClusterId> clusters;
+  for (const std::string& label : typed) {
+    if (const auto cluster = find_label(labels, label)) clusters.insert(*cluster);
+  }
+  return {clusters.begin(), clusters.end()};
+}
+
+/// Takes the `taken` clusters, which ascend, out of the order. They are dropped, or else put last.
+DecodedKeys without(const Labels& labels, std::span<const ClusterId> taken, bool are_dropped) {
+  DecodedKeys side{labels.is_text() ? Labels::of_text() : Labels(),
+                   {Buffer<ClusterId>(labels.size(), no_cluster)}};
+  const auto keep = [&](ClusterId cluster) {
+    side.labels.append(labels, cluster);
+    side.clusters.places[cluster] = side.clusters.size++;
+  };
+  for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
+    if (!std::ranges::binary_search(taken, cluster)) keep(cluster);
+  }
+  if (!are_dropped) std::ranges::for_each(taken, keep);
+  return side;
+}
+
+Count items_in(const Matrix<Count>& counts) {
+  const MatrixArrays<Count>& cells = counts.arrays();
+  return std::reduce(cells.narrow.begin(), cells.narrow.end(),
+                     std::reduce(cells.weights.begin(), cells.weights.end()),
+                     [](Count left, Count right) { return left + right; });
+}
+
+class Ruler {
  public:
-  RuledSide(std::string_view name, const Labels& labels, const LabelRules& rules,
-            std::vector<std::string>& notes)
-      : name_(name),
-        labels_(labels),
-        ignored_(find_all(rules.ignore, "ignore", notes)),
-        singletons_(find_all(rules.singletons, "singletons", notes)) {
-    for (const ClusterId cluster : singletons_) {
-      if (!is_ignored(cluster)) continue;
-      throw UsageError(fmt::format("--ignore-{0} and --singletons-{0} both name the label '{1}'; choose one",
-                                   name, labels.name(cluster)));
-    }
-    if (const auto twins = find_look_alikes(labels)) {
-      notes.push_back(fmt::format("the {} labels '{}' and '{}' differ only in {}, and stay apart", name,
-                                  labels.text(twins->first), labels.text(twins->second), twins->difference));
-    }
-  }
+  Ruler(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,
+        const Execution& execution)
+      : rules_(rules), wording_(wording), execution_(execution), ruled_{std::move(counts)} {}
 
-  [[nodiscard]] bool has_rules() const { return !ignored_.empty() || !singletons_.empty(); }
-  [[nodiscard]] bool is_ignored(ClusterId cluster) const {
-    return std::ranges::binary_search(ignored_, cluster);
-  }
-  [[nodiscard]] bool is_kept(ClusterId cluster) const {
-    return !is_ignored(cluster) && !std::ranges::binary_search(singletons_, cluster);
-  }
-  [[nodiscard]] ClusterId kept() const { return labels_.size() - ignored_.size() - singletons_.size(); }
-
-  [[nodiscard]] bool keeps_minus_one() const {
-    const auto cluster = find_label(labels_, "-1");
-    return cluster && is_kept(*cluster);
-  }
-
-  /// Puts the kept clusters first and the singleton ones after them.
-  [[nodiscard]] ClusterMap new_order() const {
-    ClusterMap map{Buffer<ClusterId>(labels_.size(), no_cluster)};
-    for (ClusterId cluster = 0; cluster < labels_.size(); ++cluster) {
-      if (is_kept(cluster)) map.places[cluster] = map.size++;
-    }
-    for (const ClusterId cluster : singletons_) map.places[cluster] = map.size++;
-    return map;
-  }
-
-  /// The kept labels, and then each singleton label once for each of its `items`.
-  [[nodiscard]] Labels new_labels(std::span<const WholeNumber> items) const {
-    Labels result = labels_.is_text() ? Labels::of_text() : Labels();
-    const auto append = [&](ClusterId cluster) {
-      labels_.is_text() ? result.append(labels_.text(cluster)) : result.append(labels_.number(cluster));
-    };
-    for (ClusterId cluster = 0; cluster < labels_.size(); ++cluster) {
-      if (is_kept(cluster)) append(cluster);
-    }
-    for (std::size_t i = 0; i < singletons_.size(); ++i) {
-      for (WholeNumber item = 0; item < items[i]; ++item) append(singletons_[i]);
-    }
-    return result;
+  RuledCounts apply() && {
+    // Dropping the last word of one side, or an NA among its numbers, may drop the last word of the other.
+    do drop_ignored();
+    while (read_by_value(0) || read_by_value(1));
+    const std::array singletons{find(0, &LabelRules::singletons), find(1, &LabelRules::singletons)};
+    for (const std::size_t side : {0, 1}) note_labels(side);
+    note_minus_one(singletons);
+    if (singletons[0].empty() && singletons[1].empty()) return std::move(ruled_);
+    regroup_as(without(labels(0), singletons[0], false), without(labels(1), singletons[1], false));
+    ruled_.counts = split_singletons(ruled_.counts, labels(0).size() - singletons[0].size(),
+                                     labels(1).size() - singletons[1].size());
+    return std::move(ruled_);
   }
 
  private:
-  std::vector<ClusterId> find_all(const std::vector<std::string>& typed, std::string_view rule,
-                                  std::vector<std::string>& notes) const {
-    std::vector<ClusterId> clusters;
-    for (const std::string& label : typed) {
-      if (const auto cluster = find_label(labels_, label)) {
-        clusters.push_back(*cluster);
-      } else {
-        notes.push_back(fmt::format("--{}-{} names the label '{}', which never occurs", rule, name_, label));
+  using Rule = std::vector<std::string> LabelRules::*;
+
+  [[nodiscard]] const Labels& labels(std::size_t side) const {
+    return side == 0 ? ruled_.counts.reference : ruled_.counts.candidate;
+  }
+
+  [[nodiscard]] std::string option(std::size_t side, Rule rule) const {
+    return fmt::format("{}-{}", rule == &LabelRules::ignore ? "ignore" : "singletons", side_names[side]);
+  }
+
+  std::vector<ClusterId> find(std::size_t side, Rule rule) {
+    for (const std::string& typed : rules_[side].labels.*rule) {
+      if (find_label(labels(side), typed)) found_.insert(&typed);
+    }
+    return find_labels(labels(side), rules_[side].labels.*rule);
+  }
+
+  void regroup_as(DecodedKeys rows, DecodedKeys columns) {
+    ruled_.counts =
+        label_counts(std::move(ruled_.counts.counts), std::move(rows), std::move(columns), execution_);
+  }
+
+  void drop_ignored() {
+    const std::array ignored{find(0, &LabelRules::ignore), find(1, &LabelRules::ignore)};
+    if (ignored[0].empty() && ignored[1].empty()) return;
+    for (const std::size_t side : {0, 1}) {
+      for (const ClusterId cluster : find(side, &LabelRules::singletons)) {
+        if (!std::ranges::binary_search(ignored[side], cluster)) continue;
+        throw UsageError(fmt::format("{} and {} both name the label '{}'; choose one",
+                                     wording_.option(option(side, &LabelRules::ignore)),
+                                     wording_.option(option(side, &LabelRules::singletons)),
+                                     labels(side).name(cluster)));
       }
     }
-    std::ranges::sort(clusters);
-    clusters.erase(std::unique(clusters.begin(), clusters.end()), clusters.end());
-    return clusters;
+    const Count before = items_in(ruled_.counts.counts);
+    regroup_as(without(labels(0), ignored[0], true), without(labels(1), ignored[1], true));
+    ruled_.ignored_items += before - items_in(ruled_.counts.counts);
   }
 
-  std::string_view name_;
-  const Labels& labels_;
-  std::vector<ClusterId> ignored_;     // ascending
-  std::vector<ClusterId> singletons_;  // ascending
-};
-
-void note_minus_one(const RuledSide& reference, const RuledSide& candidate, std::vector<std::string>& notes) {
-  std::vector<std::string_view> sides;
-  if (reference.keeps_minus_one()) sides.emplace_back("reference");
-  if (candidate.keeps_minus_one()) sides.emplace_back("candidate");
-  if (sides.empty()) return;
-  notes.push_back(fmt::format(
-      "the label -1 counts as one cluster; if it marks noise, give --ignore-{} -1, or --singletons-{} -1",
-      fmt::join(sides, " -1 --ignore-"), fmt::join(sides, " -1 --singletons-")));
-}
-
-/// The number of items in each of the last rows and columns, which hold the singleton labels.
-struct SingletonItems {
-  std::vector<WholeNumber> rows;
-  std::vector<WholeNumber> columns;
-};
-
-SingletonItems count_singletons(const Matrix<Count>& counts, ClusterId kept_rows, ClusterId kept_columns) {
-  SingletonItems items{std::vector<WholeNumber>(counts.rows() - kept_rows),
-                       std::vector<WholeNumber>(counts.columns() - kept_columns)};
-  for (ClusterId row = items.columns.empty() ? kept_rows : 0; row < counts.rows(); ++row) {
-    counts.row(row).for_each([&](ClusterId column, Count count) {
-      if (row >= kept_rows) items.rows[row - kept_rows] += count;
-      if (column >= kept_columns) items.columns[column - kept_columns] += count;
-    });
+  /// True if some item's label on that side is neither a whole number nor missing.
+  [[nodiscard]] bool has_word(std::size_t side, const MissingWords& missing) const {
+    const Labels& texts = labels(side);
+    std::vector<bool> seen(texts.size());
+    bool found = false;
+    for (ClusterId row = 0; row < ruled_.counts.counts.rows() && !found; ++row) {
+      ruled_.counts.counts.row(row).for_each([&](ClusterId column, Count /*count*/) {
+        const ClusterId cluster = side == 0 ? row : column;
+        if (found || seen[cluster]) return;
+        seen[cluster] = true;
+        found = !parse_whole_number(texts.text(cluster)) && !missing.among_numbers(texts.text(cluster));
+      });
+    }
+    return found;
   }
-  return items;
-}
 
-/// Where the clusters of each singleton label start, and last of all where they end.
-std::vector<ClusterId> singleton_starts(ClusterId kept, std::span<const WholeNumber> items) {
-  std::vector<ClusterId> starts{kept};
-  for (const WholeNumber count : items)
-    starts.push_back(checked_clusters(checked_items(starts.back() + count)));
-  return starts;
-}
-
-/// Gives each item of the last rows a row of its own, and likewise for columns.
-Matrix<Count> split_singletons(const Matrix<Count>& counts, const std::vector<ClusterId>& row_starts,
-                               std::vector<ClusterId> next_column) {
-  const ClusterId kept_rows = row_starts.front();
-  const ClusterId kept_columns = next_column.front();
-  MatrixBuilder builder(next_column.back());
-  builder.reserve(row_starts.back(), 0, std::max(row_starts.back(), next_column.back()));
-  std::vector<ClusterId> columns;
-  std::vector<Count> weights;
-  const auto end_row = [&] {
-    builder.append({{}, columns, weights});
-    columns.clear(), weights.clear();
-  };
-  for (ClusterId row = 0; row < counts.rows(); ++row) {
-    counts.row(row).for_each([&](ClusterId column, Count count) {
-      const Count weight = row < kept_rows && column < kept_columns ? count : 1;
-      for (Count done = 0; done < count; done += weight) {
-        columns.push_back(column < kept_columns ? column : next_column[column - kept_columns]++);
-        weights.push_back(weight);
-        if (row >= kept_rows) end_row();
+  /// Returns false if the side stays as it is.
+  bool read_by_value(std::size_t side) {
+    const Labels& texts = labels(side);
+    const std::optional<MissingWords>& missing = rules_[side].by_value_beside;
+    if (!texts.is_text() || !missing || has_word(side, *missing)) return false;
+    std::vector<std::pair<WholeNumber, ClusterId>> values;
+    for (ClusterId cluster = 0; cluster < texts.size(); ++cluster) {
+      if (const auto value = parse_whole_number(texts.text(cluster))) values.emplace_back(*value, cluster);
+    }
+    std::ranges::sort(values);
+    Spellings& spellings = ruled_.spellings[side].emplace(Spellings{Labels(), Labels::of_text()});
+    ClusterMap map{Buffer<ClusterId>(texts.size(), no_cluster)};
+    for (const auto& [value, cluster] : values) {
+      if (map.size == 0 || spellings.numbers.number(map.size - 1) != value) {
+        spellings.numbers.append(value);
+        spellings.texts.append(texts, cluster);
+        ++map.size;
       }
-    });
-    if (row < kept_rows) end_row();
+      map.places[cluster] = map.size - 1;
+    }
+    std::array sides{DecodedKeys{spellings.numbers, std::move(map)}, without(labels(1 - side), {}, true)};
+    regroup_as(std::move(sides[side]), std::move(sides[1 - side]));
+    return true;
   }
-  return std::move(builder).finish();
-}
+
+  void note_labels(std::size_t side) {
+    for (const Rule rule : {&LabelRules::ignore, &LabelRules::singletons}) {
+      for (const std::string& typed : rules_[side].labels.*rule) {
+        if (found_.contains(&typed)) continue;
+        ruled_.notes.push_back(fmt::format("{} names the label '{}', which never occurs",
+                                           wording_.option(option(side, rule)), typed));
+      }
+    }
+    if (const auto twins = find_look_alikes(labels(side))) {
+      ruled_.notes.push_back(fmt::format("the {} labels '{}' and '{}' differ only in {}, and stay apart",
+                                         side_names[side], labels(side).text(twins->first),
+                                         labels(side).text(twins->second), twins->difference));
+    }
+  }
+
+  void note_minus_one(const std::array<std::vector<ClusterId>, 2>& singletons) {
+    std::vector<std::string> ignoring;
+    std::vector<std::string> splitting;
+    for (const std::size_t side : {0, 1}) {
+      const auto cluster = find_label(labels(side), "-1");
+      if (!cluster || std::ranges::binary_search(singletons[side], *cluster)) continue;
+      ignoring.push_back(wording_.with_value(option(side, &LabelRules::ignore), "-1"));
+      splitting.push_back(wording_.with_value(option(side, &LabelRules::singletons), "-1"));
+    }
+    if (ignoring.empty()) return;
+    ruled_.notes.push_back(
+        fmt::format("the label -1 counts as one cluster; if it marks noise, give {}, or {}",
+                    fmt::join(ignoring, " "), fmt::join(splitting, " ")));
+  }
+
+  const std::array<SideRules, 2>& rules_;
+  const Wording& wording_;
+  const Execution& execution_;
+  RuledCounts ruled_;
+  std::set<const std::string*> found_;  // the typed labels that occur
+};
 
 }  // namespace
 
-LabelledCounts apply_rules(LabelledCounts counts, const LabelRules& reference, const LabelRules& candidate,
-                           std::vector<std::string>& notes, const Execution& execution) {
-  const RuledSide rows("reference", counts.reference, reference, notes);
-  const RuledSide columns("candidate", counts.candidate, candidate, notes);
-  note_minus_one(rows, columns, notes);
-  if (!rows.has_rules() && !columns.has_rules()) return counts;
-
-  Matrix<Count> cells = regroup(std::move(counts.counts), rows.new_order(), columns.new_order(), execution);
-  const SingletonItems items = count_singletons(cells, rows.kept(), columns.kept());
-  if (!items.rows.empty() || !items.columns.empty()) {
-    cells = split_singletons(cells, singleton_starts(rows.kept(), items.rows),
-                             singleton_starts(columns.kept(), items.columns));
+Labels Spellings::respell(const Labels& labels) const {
+  Labels spelled = Labels::of_text();
+  for (ClusterId cluster = 0, place = 0; cluster < labels.size(); ++cluster) {
+    const WholeNumber number = labels.number(cluster);
+    if (number < numbers.number(place)) place = 0;  // the labels of singletons follow all others
+    while (numbers.number(place) < number) ++place;
+    spelled.append(texts.text(place));
   }
-  return {rows.new_labels(items.rows), columns.new_labels(items.columns), std::move(cells)};
+  return spelled;
+}
+
+RuledCounts apply_rules(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,
+                        const Execution& execution) {
+  return Ruler(std::move(counts), rules, wording, execution).apply();
 }
 
 }  // namespace clustcmp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace clustcmp {
 namespace {
@@ -66,6 +67,26 @@ bool is_missing_word(std::string_view text) {
   return text.empty() || std::ranges::any_of(words, [&](std::string_view word) {
            return text.size() == word.size() && strncasecmp(text.data(), word.data(), word.size()) == 0;
          });
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  std::string with_point;
+  if (text.find(',') != std::string_view::npos) {
+    std::ranges::replace(with_point = text, ',', '.');
+    text = with_point;
+  }
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (text.empty() || end != text.data() + text.size()) return std::nullopt;
+  return failure == std::errc() ? value : std::strtod(std::string(text).c_str(), nullptr);
+}
+
+bool MissingWords::has_number() const { return std::ranges::any_of(words_, is_number); }
+
+bool MissingWords::is_usual(std::string_view text) {
+  constexpr std::array<std::string_view, 8> usual{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"};
+  return std::ranges::find(usual, text) != usual.end();
 }
 
 }  // namespace clustcmp

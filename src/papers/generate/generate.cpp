@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "clustcmp/io/output_file.hpp"
-#include "io/generated_format.hpp"
+#include "formats/files/output_file.hpp"
+#include "formats/hdf5/generated_format.hpp"
 #include "papers/generate/generated_file.hpp"
 
 namespace clustcmp {

@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "clustcmp/core/base/buffer.hpp"
-#include "io/generated_format.hpp"
+#include "formats/hdf5/generated_format.hpp"
 #include "mpi/mpi_ranks.hpp"
 
 namespace clustcmp {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "io/hdf5/handle.hpp"
+#include "formats/hdf5/handle.hpp"
 #include "papers/generate/generate.hpp"
 
 namespace clustcmp {

@@ -1,46 +1,47 @@
 #include "papers/reproduce/classified_items.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "clustcmp/core/base/error.hpp"
-#include "io/features/feature_rows.hpp"
-#include "io/text/label_choice.hpp"
+#include "engine/open_sources.hpp"
+#include "engine/sum_features.hpp"
+#include "plan/choose_columns.hpp"
 
 namespace clustcmp {
 namespace {
 
-std::vector<std::int32_t> read_classes(const TextTable& table, std::size_t column) {
-  std::vector<std::string> labels;
-  table.read(0, table.rows(),
-             [&](const Cells& cells, std::size_t begin, std::size_t end, std::uint64_t /*row*/) {
-               for (std::size_t line = begin; line < end; ++line)
-                 labels.emplace_back(cells.text(line, column));
-             });
-  std::map<std::string_view, std::int32_t> numbers;
-  for (const std::string& label : labels) numbers.try_emplace(label);
-  std::int32_t next = 0;
-  for (auto& [label, number] : numbers) number = next++;
-  std::vector<std::int32_t> classes(labels.size());
-  std::ranges::transform(labels, classes.begin(), [&](const std::string& label) { return numbers[label]; });
+std::vector<std::int32_t> read_classes(const Column& column) {
+  TextList labels;
+  TextReader(column).read({0, column.size()}, labels);
+  std::vector<std::string_view> names = labels.views();
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::vector<std::int32_t> classes(column.size());
+  std::ranges::transform(labels.views(), classes.begin(), [&](std::string_view label) {
+    return std::ranges::lower_bound(names, label) - names.begin();
+  });
   return classes;
 }
 
 }  // namespace
 
 ClassifiedItems read_classified_items(const std::filesystem::path& file, const std::string& class_column) {
-  const auto table =
-      std::make_shared<TextTable>(std::span(&file, 1), std::span(&class_column, 1), Execution());
-  const std::size_t classes = named_column(*table, class_column);
-  std::vector<std::size_t> columns = numeric_columns(*table);
-  std::erase(columns, classes);
-  if (columns.empty()) throw Error(file.string() + " has no numeric column to take as features");
-
-  const FeatureRows rows = table_features(table, columns);
-  Points features = Points::zeros(rows.size, rows.width);
-  rows.reader()(0, features.values);
-  for (std::size_t row = 0; row < rows.size; ++row) rows.check_finite(row, features.row(row));
-  return {read_classes(*table, classes), std::move(features)};
+  const Source source{file.string(), class_column};
+  const Request request{.reference = source, .candidates = {source}};
+  InputFiles inputs;
+  const Execution execution;
+  const OpenSources sources = open_sources(request, {request.options, inputs, Ranks(), execution});
+  Survey survey(sources.stores, request.options, execution);
+  const ChosenColumn classes = choose_column(survey, sources.reference);
+  Features features{file.string()};
+  for (const ColumnFacts& column : survey.facts(0)) {
+    if (column.field.key != classes.field.key && column.profile().numbers > column.profile().words)
+      features.columns.push_back(survey.store(0).column(column.field.key, ReadAs::reals));
+  }
+  if (features.columns.empty()) throw Error(file.string() + " has no numeric column to take as features");
+  FeatureReader reader(features);
+  const Points& points = reader.read({0, features.rows()});
+  for (std::uint64_t row = 0; row < features.rows(); ++row) reader.check_finite(row);
+  return {read_classes(*survey.column(classes, ReadAs::cells)), points};
 }
 
 }  // namespace clustcmp

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/result.hpp"
 #include "papers/reproduce/experiment.hpp"
-#include "report/result.hpp"
 
 namespace clustcmp {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engine/tabulate.hpp"
+#include "engine/merge_counts.hpp"
 
 namespace clustcmp {
 namespace {
@@ -12,11 +12,19 @@ Trial shared_trial(const Experiment& experiment, std::uint64_t seed, const Ranks
   const Range items = ranks.share(experiment.items);
   SyntheticSource source(experiment.recipe(seed), items.begin, items.size());
   const LabelCoder coder(LabelType::signed_integer);
-  Tabulation counted = tabulate(source, coder, coder, ranks, execution);
+  const Stopwatch clock;
+  KeyedCounts keyed;
+  ranks.all_or_none([&] {
+    Counter counter(execution);
+    counter.add(source);
+    keyed = counter.freeze();
+  });
+  LabelledCounts counts = merge_counts(std::move(keyed), {coder}, {coder}, ranks, execution);
+  const double count_seconds = clock.seconds();
   Trial trial;
   ranks.on_root([&] {
-    trial = measure_table(experiment, Table(std::move(counted.counts), execution), execution);
-    trial.count_seconds = counted.count_seconds + counted.reduce_seconds;
+    trial = measure_table(experiment, Table(std::move(counts), execution), execution);
+    trial.count_seconds = count_seconds;
   });
   return trial;
 }

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "engine/result.hpp"
 #include "report/page/heat_grid.hpp"
-#include "report/result.hpp"
 
 // The parts of the page, each as markup.
 namespace clustcmp::page {

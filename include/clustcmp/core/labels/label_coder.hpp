@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "clustcmp/core/count/counter.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "clustcmp/core/table/matrix_builder.hpp"
 #include "clustcmp/core/table/table.hpp"
 
@@ -48,11 +49,11 @@ class LabelCoder {
   /// texts count down from -1. An empty one decodes as missing. Threads may call this at the same time.
   void encode(std::span<const std::string_view> texts, std::span<Key> keys);
 
-  /// Appends the label that `key` stands for to `text`. No thread may be encoding.
+  /// Appends the label that `key` stands for to `text`.
   void spell(Key key, std::string& text) const;
 
-  /// True if each key stands for a whole number (3, 3.0, 3e0) or a word for a missing one (NA).
-  [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys) const;
+  /// True if each key stands for a whole number (3, 3.0, 3e0) or is `missing`.
+  [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys, const MissingWords& missing = {}) const;
 
   /// Reads ascending keys by value or as bytes. `by_value` is all_whole_numbers over the whole side,
   /// on which ranks must agree first.

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "clustcmp/core/base/wording.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
 #include "clustcmp/core/table/table.hpp"
 
 namespace clustcmp {
@@ -13,10 +17,31 @@ struct LabelRules {
   std::vector<std::string> singletons;  // make each item with these labels a cluster of its own
 };
 
-/// Applies both sides' rules to the merged counts. Adds to `notes` what a user should hear about the
-/// labels, such as a named one that never occurs.
-[[nodiscard]] LabelledCounts apply_rules(LabelledCounts counts, const LabelRules& reference,
-                                         const LabelRules& candidate, std::vector<std::string>& notes,
-                                         const Execution& execution);
+struct SideRules {
+  LabelRules labels;
+  /// If set, the side's text is read by value once only whole numbers and these words are left of it.
+  std::optional<MissingWords> by_value_beside;
+};
+
+/// How the labels of a side were written that apply_rules read by value.
+struct Spellings {
+  Labels numbers;
+  Labels texts;  // for each number, the first in byte order
+
+  /// Some of the numbers, as those texts.
+  [[nodiscard]] Labels respell(const Labels& labels) const;
+};
+
+struct RuledCounts {
+  LabelledCounts counts;
+  Count ignored_items = 0;
+  std::array<std::optional<Spellings>, 2> spellings;
+  std::vector<std::string> notes;  // what a user should hear, such as a named label that never occurs
+};
+
+/// Applies the reference's and the candidate's rules to the merged counts. Ignoring a label gives what
+/// deleting its items would have.
+[[nodiscard]] RuledCounts apply_rules(LabelledCounts counts, const std::array<SideRules, 2>& rules,
+                                      const Wording& wording, const Execution& execution);
 
 }  // namespace clustcmp

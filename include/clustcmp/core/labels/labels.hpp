@@ -22,6 +22,9 @@ class Labels {
   void reserve(std::size_t labels) { words_.reserve(labels); }
   void append(WholeNumber number);
   void append(std::string_view text);
+  void append(const Labels& other, ClusterId cluster) {
+    other.is_text() ? append(other.text(cluster)) : append(other.number(cluster));
+  }
 
   [[nodiscard]] bool is_text() const { return is_text_; }
   [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(words_.size()); }

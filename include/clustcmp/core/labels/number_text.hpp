@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "clustcmp/core/base/types.hpp"
 
@@ -22,7 +25,44 @@ namespace clustcmp {
 /// True for what stands for "no value" among numbers: nothing, or NA, N/A, #N/A, NaN or null in any case.
 [[nodiscard]] bool is_missing_word(std::string_view text);
 
+/// A number of any kind, with a decimal point or comma.
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
+[[nodiscard]] inline bool is_number(std::string_view text) { return parse_number(text).has_value(); }
+/// Neither a number nor what stands for a missing one.
+[[nodiscard]] inline bool is_word(std::string_view text) {
+  return !is_number(text) && !is_missing_word(text);
+}
+
+/// The words that stand for no label: the usual ones, or those that a user gave.
+class MissingWords {
+ public:
+  MissingWords() = default;
+  explicit MissingWords(std::vector<std::string> words) : words_(std::move(words)), are_given_(true) {}
+
+  [[nodiscard]] bool are_given() const { return are_given_; }
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+  [[nodiscard]] bool has_number() const;
+  /// The usual words count only as programs spell them, since Na and Null are names.
+  [[nodiscard]] bool among_words(std::string_view text) const {
+    if (are_given_) return std::ranges::find(words_, text) != words_.end();
+    return text.size() <= 4 && !text.empty() && (text[0] == 'N' || text[0] == 'n' || text[0] == '#') &&
+           is_usual(text);
+  }
+  /// An empty text is always missing there.
+  [[nodiscard]] bool among_numbers(std::string_view text) const {
+    return are_given_ ? text.empty() || among_words(text) : is_missing_word(text);
+  }
+
+ private:
+  [[nodiscard]] static bool is_usual(std::string_view text);
+
+  std::vector<std::string> words_;
+  bool are_given_ = false;
+};
+
 inline constexpr Key not_plain = -1;
+/// Every plain_number is below this.
+inline constexpr std::uint64_t plain_limit = 1'000'000'000'000'000'000;
 
 /// The value of up to 18 digits with no sign and no leading zero, or else not_plain. Each value has
 /// just one such spelling.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "columns/column.hpp"
+
+// Flat columns that no file holds.
+
+namespace clustcmp {
+
+/// The numbers from `first` on.
+[[nodiscard]] ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first);
+
+/// Columns of one size as one of text, in which two items are equal if they are in all. Where `by_value`
+/// is set for a column, 3.0 equals 3 in it.
+[[nodiscard]] ColumnPtr combined_column(std::vector<ColumnPtr> parts, const std::vector<bool>& by_value);
+
+}  // namespace clustcmp

@@ -1,0 +1,149 @@
+#include "engine/item_walk.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clustcmp {
+namespace {
+
+// Shorter reads from a contiguous array cost more in system calls than in copying.
+constexpr std::uint64_t shortest_read = 1 << 9;
+// The items of a pillar's layer of chunks, which each reader keeps decoded.
+constexpr std::uint64_t layer_items = 1 << 25;
+
+/// A tile made of whole tiles of every column, if that is small enough; else some chunks are decoded twice.
+Shape common_tile(const std::vector<Shape>& tiles, const Shape& shape) {
+  Shape multiple(shape.size(), 1);
+  Shape largest = multiple;
+  std::uint64_t budget = layer_items;
+  for (const Shape& tile : tiles) {
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      largest[axis] = std::min(shape[axis], std::max(largest[axis], tile[axis]));
+      multiple[axis] = std::min(shape[axis], std::lcm(multiple[axis], tile[axis]));
+    }
+    budget = std::max(budget, volume(tile));
+  }
+  multiple[0] = largest[0];
+  Shape common = volume(multiple) <= budget ? multiple : largest;
+  while (volume(common) > budget) {
+    std::uint64_t& widest = *std::max_element(common.begin() + 1, common.end());
+    widest = divide_up(widest, 2);
+  }
+  return common;
+}
+
+/// Nothing if the items are best read in order, or have to be.
+std::optional<Shape> pillar_shape(const std::vector<const Column*>& columns, const Shape& shape) {
+  std::vector<Shape> tiles;
+  for (const Column* column : columns) {
+    const std::optional<Shape> tile = column->tile(shape);
+    if (!tile) return std::nullopt;
+    if (volume(*tile) > 1) tiles.push_back(*tile);
+  }
+  if (tiles.empty()) return std::nullopt;
+  Shape pillar = common_tile(tiles, shape);
+  if (tiles.size() < columns.size()) {
+    std::uint64_t run = 1;
+    for (std::size_t axis = shape.size(); axis-- > 1 && run < shortest_read; run *= pillar[axis]) {
+      pillar[axis] = std::min(shape[axis], pillar[axis] * divide_up(shortest_read, run * pillar[axis]));
+    }
+  }
+  pillar = grown(pillar, shape, block_items / 2);
+  pillar[0] = shape[0];
+  return pillar;
+}
+
+/// Blocks are a few rows deep, so that Fortran order is read by whole cache lines too.
+Shape block_shape(const Shape& lengths, std::uint64_t items) {
+  constexpr std::uint64_t depth = 16;
+  Shape block = run_shape(lengths, items);
+  if (block[0] >= std::min(depth, lengths[0])) return block;
+  Shape row = lengths;
+  row[0] = 1;
+  block = run_shape(row, items / std::min(depth, lengths[0]));
+  block[0] = std::min(depth, lengths[0]);
+  return block;
+}
+
+}  // namespace
+
+ItemWalk::ItemWalk(std::vector<const Column*> columns, bool in_order, const Ranks& ranks, unsigned threads)
+    : columns_(std::move(columns)), threads_(threads), shape_{columns_.front()->size()}, pillar_(shape_) {
+  if (shape_[0] == 0) return;
+  for (const Column* column : columns_) {
+    const Shape shape = squeezed(column->shape());
+    grain_ = std::min(grain_, column->grain());
+    if (in_order || shape.size() < 2) continue;
+    if (const std::optional<Shape> pillar = pillar_shape(columns_, shape)) {
+      shape_ = shape;
+      pillar_ = *pillar;
+    }
+  }
+  std::uint64_t positions = shape_[0];
+  for (std::size_t axis = 1; axis < shape_.size(); ++axis)
+    positions *= divide_up(shape_[axis], pillar_[axis]);
+  const Range even = ranks.share(positions);
+  share_ = {border_from(even.begin), border_from(even.end)};
+  share_.begin = next_ = std::min(share_.begin, share_.end);
+}
+
+/// Where the columns' borders differ, that of the larger chunks mostly wins.
+std::uint64_t ItemWalk::border_from(std::uint64_t position) const {
+  const std::uint64_t row = position % shape_[0];
+  const std::uint64_t row_items = volume(shape_) / shape_[0];
+  std::uint64_t border = 0;
+  for (const Column* column : columns_) border = std::max(border, column->next_border(row * row_items));
+  return position - row + std::min(divide_up(border, row_items), shape_[0]);
+}
+
+/// The first of `positions` that lie in one pillar.
+Box ItemWalk::box_at(Range positions) const {
+  Box box{shape_, Shape(shape_.size()), pillar_};
+  box.start[0] = positions.begin % shape_[0];
+  box.lengths[0] = std::min(positions.size(), shape_[0] - box.start[0]);
+  std::uint64_t pillar = positions.begin / shape_[0];
+  for (std::size_t axis = shape_.size(); axis-- > 1;) {
+    const std::uint64_t across = divide_up(shape_[axis], pillar_[axis]);
+    box.start[axis] = pillar % across * pillar_[axis];
+    box.lengths[axis] = std::min(pillar_[axis], shape_[axis] - box.start[axis]);
+    pillar /= across;
+  }
+  return box;
+}
+
+std::uint64_t ItemWalk::size() const {
+  std::uint64_t items = 0;
+  for (Range rest = share_; rest.size() > 0;) {
+    const Box box = box_at(rest);
+    items += box.size();
+    rest.begin += box.lengths[0];
+  }
+  return items;
+}
+
+/// Takes a part of what is left, so that tasks are few, and the last ones short enough to end together.
+std::optional<Box> ItemWalk::take() {
+  const std::scoped_lock lock(mutex_);
+  if (next_ == share_.end || failed_) return std::nullopt;
+  const std::uint64_t rest = share_.end - next_;
+  const std::uint64_t fewest = divide_up(grain_, volume(pillar_) / pillar_[0]);
+  const std::uint64_t wanted = std::min(rest, std::max(rest / (2 * std::uint64_t{threads_}), fewest));
+  const Box box = box_at({next_, std::min(border_from(next_ + wanted), share_.end)});
+  next_ += box.lengths[0];
+  return box;
+}
+
+void ItemWalk::run(const std::function<void(const Box&)>& visit) {
+  try {
+    while (const std::optional<Box> task = take()) {
+      for_each_piece(*task, task->start, block_shape(task->lengths, grain_), [&](const Box& block) {
+        if (!failed_) visit(block);
+      });
+    }
+  } catch (...) {
+    failed_ = true;
+    throw;
+  }
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,104 @@
+#include "engine/keyed_column.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "clustcmp/core/base/limits.hpp"
+#include "columns/scan.hpp"
+
+namespace clustcmp {
+namespace {
+
+WholeNumber offset_of(const LabelCoder& coder) {
+  return coder.type() == LabelType::unsigned_integer ? unsigned_key_offset : 0;
+}
+
+}  // namespace
+
+KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution)
+    : column_(std::move(column)), rows_(std::move(rows)), coder_(column_->type()) {
+  if (!rows_) return;
+  const std::uint64_t size = column_->size();
+  keys_.resize(size);
+  std::mutex missing_mutex;
+  scan(*column_, {0, size}, execution, [&] {
+    return [&, reader = std::make_shared<KeyReader>(*column_, coder_)](Range items) {
+      const LabelRun run = reader->read(flat_box(size, items.begin, items.size()));
+      std::visit([&](auto keys) { std::ranges::copy(keys, &keys_[items.begin]); }, run.keys);
+      if (run.missing.empty()) return true;
+      const std::scoped_lock lock(missing_mutex);
+      missing_.resize(size);
+      for (const std::uint32_t place : run.missing) missing_[items.begin + place] = true;
+      return true;
+    };
+  });
+}
+
+KeyedColumn::Reader KeyedColumn::reader() {
+  if (!rows_) return std::bind_front(&KeyReader::read, std::make_shared<KeyReader>(*column_, coder_));
+  return [this, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
+    constexpr std::size_t ahead = 64;
+    const auto rows = std::span(*rows_).subspan(box.item(0), box.size());
+    keys.resize(rows.size());
+    missing.clear();
+    for (std::uint32_t i = 0; i < rows.size(); ++i) {
+      if (i + ahead < rows.size() && rows[i + ahead] != no_row) __builtin_prefetch(&keys_[rows[i + ahead]]);
+      keys[i] = rows[i] == no_row ? 0 : keys_[rows[i]];
+      if (rows[i] == no_row || (!missing_.empty() && missing_[rows[i]])) missing.push_back(i);
+    }
+    return LabelRun{std::span<const Key>(keys), missing};
+  };
+}
+
+Count KeyedColumn::sum_of_others() const {
+  if (!rows_) return 0;
+  std::vector<bool> is_spared = missing_;
+  is_spared.resize(keys_.size());
+  for (const std::uint32_t row : *rows_) {
+    if (row != no_row) is_spared[row] = true;
+  }
+  WholeNumber sum = 0;
+  for (std::size_t row = 0; row < keys_.size(); ++row) {
+    if (!is_spared[row]) sum += std::max<WholeNumber>(keys_[row] + offset_of(coder_), 0);
+  }
+  return checked_items(sum);
+}
+
+void KeyedColumn::release_items() {
+  release(keys_);
+  missing_ = {};
+  rows_.reset();
+}
+
+CountReader::CountReader(KeyedColumn& counts) : column_(counts), read_(counts.reader()) {
+  if (is_text(counts.coder().type()))
+    throw Error(counts.column().description() +
+                " holds text or mixed types; store the counts as integers of one type");
+}
+
+std::span<const Count> CountReader::read(const Box& box, std::span<const std::uint32_t> dropped) {
+  const auto refuse = [&](std::size_t place, const std::string& problem) {
+    const std::uint64_t item = column_.rows() ? (*column_.rows())[box.item(place)] : box.item(place);
+    throw ItemError(column_.column().description(), item,
+                    {place, problem + "; counts are whole numbers, 0 or more"});
+  };
+  const LabelRun run = read_(box);
+  const auto offset = static_cast<Count>(offset_of(column_.coder()));
+  counts_.resize(size(run.keys));
+  const auto convert = [&](auto keys) {
+    std::ranges::transform(keys, counts_.begin(), [&](Key key) { return static_cast<Count>(key) + offset; });
+  };
+  std::visit(convert, run.keys);
+  for (const std::uint32_t place : run.missing) {
+    if (!std::ranges::binary_search(dropped, place)) refuse(place, "the count is missing");
+    counts_[place] = column_.lacks(box.item(place)) ? 1 : 0;
+  }
+  if (offset != 0) return counts_;
+  const auto negative =
+      std::ranges::find_if(counts_, [](Count count) { return static_cast<Key>(count) < 0; });
+  if (negative != counts_.end())
+    refuse(negative - counts_.begin(), "the count is " + std::to_string(static_cast<Key>(*negative)));
+  return counts_;
+}
+
+}  // namespace clustcmp

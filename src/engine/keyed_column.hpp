@@ -1,0 +1,52 @@
+#pragma once
+
+#include "columns/key_reader.hpp"
+#include "engine/join.hpp"
+
+namespace clustcmp {
+
+/// A column as keys, in the order of the items that are walked. If a join gave it another order, it is held
+/// in memory, and an item that it lacks has a missing label.
+class KeyedColumn {
+ public:
+  /// One thread's way in. Its boxes are flat if the column is held.
+  using Reader = std::function<LabelRun(const Box&)>;
+
+  KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution);
+
+  [[nodiscard]] const Column& column() const { return *column_; }
+  [[nodiscard]] const LabelCoder& coder() const { return coder_; }
+  [[nodiscard]] const RowMap& rows() const { return rows_; }
+  /// True if the item at `place` in the walk is not in this column.
+  [[nodiscard]] bool lacks(std::uint64_t place) const { return rows_ && (*rows_)[place] == no_row; }
+  [[nodiscard]] Reader reader();
+  /// For counts: the sum of those that the walk does not come to.
+  [[nodiscard]] Count sum_of_others() const;
+  /// Gives back the memory of a column that is held. Only its coder can be used after this.
+  void release_items();
+
+ private:
+  ColumnPtr column_;
+  RowMap rows_;
+  LabelCoder coder_;
+  Buffer<Key> keys_;
+  std::vector<bool> missing_;  // empty if no label is
+};
+
+/// Reads how many items each entry stands for, on one thread.
+class CountReader {
+ public:
+  /// Throws Error unless the column holds numbers.
+  explicit CountReader(KeyedColumn& counts);
+
+  /// An entry that is left out anyway, as the ascending `dropped` are, may lack its count. That is then 0, or
+  /// 1 if the entry is not among the counts at all.
+  [[nodiscard]] std::span<const Count> read(const Box& box, std::span<const std::uint32_t> dropped);
+
+ private:
+  const KeyedColumn& column_;
+  KeyedColumn::Reader read_;
+  Buffer<Count> counts_;
+};
+
+}  // namespace clustcmp

@@ -1,0 +1,124 @@
+#include "engine/open_sources.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/files/find_files.hpp"
+#include "formats/names.hpp"
+#include "formats/pack.hpp"
+
+namespace clustcmp {
+
+CLUSTCMP_PACKED(OpenSource, argument, store, name)
+
+namespace {
+
+/// The files of one store.
+struct FileSet {
+  std::string path;
+  std::vector<std::filesystem::path> files;
+  std::size_t format = 0;
+  std::vector<std::optional<std::string>> names;
+  std::string layout;
+};
+CLUSTCMP_PACKED(FileSet, path, files, format, names, layout)
+
+struct Found {
+  std::vector<FileSet> sets;
+  std::vector<OpenSource> sources;  // in the order of all_sources
+};
+CLUSTCMP_PACKED(Found, sets, sources)
+
+/// The reference, the candidates, and then any counts and features.
+std::vector<Source> all_sources(const Request& request) {
+  std::vector<Source> sources{request.reference};
+  sources.insert(sources.end(), request.candidates.begin(), request.candidates.end());
+  if (request.candidates.empty()) sources.push_back(request.reference);
+  for (const std::optional<Source>& other : {request.counts, request.features}) {
+    if (other) sources.push_back(*other);
+  }
+  return sources;
+}
+
+std::size_t format_of_all(const std::vector<std::filesystem::path>& files, InputFiles& inputs) {
+  const Format& format = format_of(files.front(), inputs);
+  for (const std::filesystem::path& file : std::span(files).subspan(1)) {
+    if (&format_of(file, inputs) == &format) continue;
+    throw Error(
+        fmt::format("{} and {} differ in format; choose the files with a quoted glob, as in 'run/*.h5'",
+                    files.front().string(), file.string()));
+  }
+  return &format - all_formats().data();
+}
+
+/// `stores` gets one entry for each set of files: null, or the store that a source came with.
+Found find_all(const Request& request, InputFiles& inputs, std::vector<StorePtr>& stores) {
+  Found found;
+  for (const Source& source : all_sources(request)) {
+    const FoundFiles files = source.store ? FoundFiles() : find_files(source.argument);
+    OpenSource open{source.argument, 0, files.name ? files.name : source.name};
+    while (open.store < stores.size() &&
+           !(stores[open.store] == source.store && same_files(found.sets[open.store].files, files.files))) {
+      ++open.store;
+    }
+    const bool has_many =
+        request.candidates.size() > 1 || (request.is_sweep && is_glob(request.candidates[0].argument));
+    if (found.sources.empty() && has_many && std::ranges::any_of(files.files, is_stream))
+      throw Error(source.argument +
+                  " is a pipe, and sweep reads the reference more than once; save it to a file first");
+    if (open.store == stores.size()) {
+      stores.push_back(source.store);
+      found.sets.push_back({files.path, files.files, source.store ? 0 : format_of_all(files.files, inputs)});
+    }
+    if (request.candidates.empty() && found.sources.size() < 2) {
+      if (open.name) throw Error(source.argument + " is one set of labels; give the candidate too");
+      open.name = found.sources.empty() ? "reference" : "candidate";
+      open.argument += ":" + *open.name;
+    }
+    found.sets[open.store].names.push_back(open.name);
+    found.sources.push_back(open);
+  }
+  return found;
+}
+
+}  // namespace
+
+bool reads_a_stream(const Request& request) {
+  return std::ranges::any_of(all_sources(request), [](const Source& source) {
+    return !source.store && std::ranges::any_of(find_files(source.argument).files, is_stream);
+  });
+}
+
+OpenSources open_sources(const Request& request, const Run& run) {
+  const Ranks& ranks = run.ranks;
+  OpenSources open{.expands_globs = request.is_sweep};
+  Found found;
+  const auto open_stores = [&](bool only_for_layouts) {
+    open.stores.resize(found.sets.size());
+    for (std::size_t place = 0; place < found.sets.size(); ++place) {
+      FileSet& set = found.sets[place];
+      const Format& format = all_formats()[set.format];
+      if (open.stores[place] || (only_for_layouts && !format.has_layout)) continue;
+      open.stores[place] = format.open({set.path, set.files, set.names, request.options.id, set.layout,
+                                        request.options, run.inputs, run.execution});
+      if (only_for_layouts && ranks.size() > 1) set.layout = open.stores[place]->layout();
+    }
+  };
+  run.read_on_root([&] {
+    found = find_all(request, run.inputs, open.stores);
+    open_stores(true);
+  });
+  if (ranks.size() > 1) found = unpack_as<Found>(ranks.broadcast(pack(found), 0));
+  run.read([&] { open_stores(false); });
+
+  auto source = found.sources.begin();
+  open.reference = *source++;
+  while (open.candidates.size() < std::max<std::size_t>(request.candidates.size(), 1))
+    open.candidates.push_back(*source++);
+  if (request.counts) open.counts = *source++;
+  if (request.features) open.features = *source++;
+  return open;
+}
+
+}  // namespace clustcmp

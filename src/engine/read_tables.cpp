@@ -1,0 +1,282 @@
+#include "engine/read_tables.hpp"
+
+#include <fmt/format.h>
+
+#include "clustcmp/core/base/limits.hpp"
+#include "clustcmp/core/base/memory.hpp"
+#include "columns/excerpt.hpp"
+#include "engine/merge_counts.hpp"
+#include "engine/open_sources.hpp"
+#include "engine/sum_features.hpp"
+#include "formats/files/output_file.hpp"
+#include "formats/pack.hpp"
+#include "plan/labels.hpp"
+
+namespace clustcmp {
+
+CLUSTCMP_PACKED(PlannedColumn, store, key, source, has_bare_words)
+CLUSTCMP_PACKED(IdColumns, store, keys, lines, first_line_number)
+CLUSTCMP_PACKED(PlannedJoin, left, right, by_value, is_named)
+CLUSTCMP_PACKED(Follower, follows_candidate, join)
+CLUSTCMP_PACKED(PlannedFeatures, store, keys, source, rows, fits_either_side)
+CLUSTCMP_PACKED(Plan, headers, items, reference, candidates, join, is_one_table, counts, count_rows,
+                is_saved_table, features, notes)
+
+namespace {
+
+/// How many of a table's candidates to count in one pass over it. Their tables are all held at once, so there
+/// are as many as surely fit a budget, or else enough for a fixed number of passes.
+std::size_t candidates_per_pass(std::size_t candidates, std::uint64_t items) {
+  constexpr std::uint64_t budget_bytes = std::uint64_t{1} << 30;
+  constexpr std::uint64_t most_bytes_per_item = 32;
+  constexpr std::uint64_t most_passes = 8;
+  return std::max(divide_up(candidates, most_passes), budget_bytes / most_bytes_per_item / (items + 1));
+}
+
+/// Runs one plan.
+class Runner {
+ public:
+  Runner(const Plan& plan, std::vector<StorePtr> stores, const Request& request, const Run& run,
+         const Stopwatch& clock)
+      : plan_(plan), stores_(std::move(stores)), request_(request), run_(run), clock_(clock) {}
+
+  void read(const std::function<void(Reading)>& take) {
+    run_.read([&] {
+      for (const auto& [store, is_header] : plan_.headers)
+        stores_[store] = stores_[store]->with_header(is_header);
+      reference_ = column(plan_.reference, ReadAs::labels);
+      if (plan_.counts) counts_ = column(*plan_.counts, ReadAs::counts);
+      for (const PlannedColumn& candidate : plan_.candidates)
+        candidates_.push_back(column(candidate, ReadAs::labels));
+      if (std::array{reference_->size(), candidates_[0]->size()} != plan_.items)
+        throw Error(fmt::format("{} or {} differs between the ranks", plan_.reference.source,
+                                plan_.candidates[0].source));
+    });
+    line_up();
+    const std::size_t step = candidates_per_pass(candidates_.size(), candidates_[0]->size());
+    for (std::size_t first = 0; first < candidates_.size(); first += step)
+      count({first, std::min(first + step, candidates_.size())}, take);
+  }
+
+ private:
+  [[nodiscard]] ColumnPtr column(const PlannedColumn& planned, ReadAs use) const {
+    return stores_[planned.store]->column(planned.key, use);
+  }
+
+  void line_up() {
+    const Wording& wording = run_.options.wording;
+    if (plan_.join) join_ = join_ids(*plan_.join, stores_, run_);
+    run_.ranks.all_or_none([&] {
+      if (join_.unmatched.empty() || run_.options.common_items) return;
+      throw Error(join_.unmatched + "; give " + wording.flag("common-items") +
+                  " to compare the items that both sides have");
+    });
+    if (!counts_) return;
+    count_rows_ = plan_.count_rows.follows_candidate ? nullptr : join_.left_rows;
+    if (!plan_.count_rows.join) return;
+    const Join join = join_ids(*plan_.count_rows.join, stores_, run_);
+    run_.ranks.all_or_none([&] {
+      if (!join.unmatched.empty())
+        throw Error(join.unmatched + "; the counts must be those of the reference's items");
+      count_rows_ = chained(count_rows_, inverted(join.left_rows, counts_->size()));
+    });
+  }
+
+  /// Some of the candidates, with their rows in the order that `rows` leads from.
+  [[nodiscard]] std::unique_ptr<Items> items_of(Range candidates, const RowMap& rows) const {
+    const Execution& execution = run_.execution;
+    std::unique_ptr<Items> items(
+        new Items{KeyedColumn(reference_, chained(rows, join_.left_rows), execution)});
+    for (std::size_t place = candidates.begin; place < candidates.end; ++place)
+      items->candidates.emplace_back(candidates_[place], rows, execution);
+    if (counts_) items->counts.emplace(counts_, chained(rows, count_rows_), execution);
+    return items;
+  }
+
+  void count(Range candidates, const std::function<void(Reading)>& take) {
+    const Ranks& ranks = run_.ranks;
+    std::unique_ptr<Items> items;
+    std::vector<Counted> counted;
+    Count only_in_reference = join_.only_left;
+    run_.read([&] {
+      items = items_of(candidates, nullptr);
+      if (counts_ && !plan_.count_rows.follows_candidate) only_in_reference = items->counts->sum_of_others();
+      if (!plan_.features && candidates.end == candidates_.size()) join_.left_rows = count_rows_ = nullptr;
+      counted = count_items(*items, ranks, run_.execution);
+    });
+    ranks.all_or_none([&] { run_.inputs.check_all(); });
+    const double count_seconds = clock_.seconds();
+
+    for (std::size_t place = 0; place < counted.size(); ++place) {
+      const Stopwatch watch;
+      const std::array planned{&plan_.reference, &plan_.candidates[candidates.begin + place]};
+      const std::array coding{coding_of(items->reference, *planned[0]),
+                              coding_of(items->candidates[place], *planned[1])};
+      const WholeNumber paired_items =
+          ranks.all_wide_sum(counted[place].keyed.items) + ranks.all_wide_sum(counted[place].missing_items);
+      const WholeNumber only_in_candidate = ranks.all_wide_sum(counted[place].unmatched_items);
+      ranks.all_or_none(
+          [&] { std::ignore = checked_items(paired_items + only_in_reference + only_in_candidate); });
+      LabelledCounts counts =
+          merge_counts(std::move(counted[place].keyed), coding[0], coding[1], ranks, run_.execution);
+      const std::array rules{rules_of(coding[0], run_.options.reference_rules),
+                             rules_of(coding[1], run_.options.candidate_rules)};
+      if (place + 1 == counted.size()) items.reset();
+
+      Result result{planned[0]->source, planned[1]->source, join_.columns, plan_.is_one_table};
+      result.left_out = {.only_in_reference = only_in_reference,
+                         .only_in_candidate = static_cast<Count>(only_in_candidate)};
+      result.notes = plan_.notes;
+      if (!join_.unmatched.empty()) result.notes.push_back(join_.unmatched + "; they are left out");
+      result.run = {ranks.size(), run_.execution.threads(), 0, count_seconds, watch.seconds()};
+      std::optional<Reading> reading;
+      ranks.on_root([&] {
+        reading = finish_reading(std::move(counts), static_cast<Count>(paired_items), rules,
+                                 run_.options.wording, result, run_.execution);
+        for (const std::size_t side : {0, 1}) check_side(*reading, side, *planned[side]);
+      });
+      if (plan_.features) add_features(reading);
+      const std::uint64_t peak = ranks.all_max(peak_memory_bytes());
+      ranks.on_root([&] {
+        reading.value().result.run.peak_memory_bytes = peak;
+        take(std::move(reading).value());
+      });
+    }
+  }
+
+  [[nodiscard]] bool is_in_memory(const PlannedColumn& column) const {
+    const auto has_it = [&](const Source& source) { return source.store == stores_[column.store]; };
+    return has_it(request_.reference) || std::ranges::any_of(request_.candidates, has_it);
+  }
+
+  [[nodiscard]] SideCoding coding_of(const KeyedColumn& column, const PlannedColumn& planned) const {
+    return {column.coder(), plan_.is_saved_table ? MissingWords() : run_.options.missing,
+            is_in_memory(planned)};
+  }
+
+  [[nodiscard]] static SideRules rules_of(const SideCoding& coding, const LabelRules& labels) {
+    return {labels, coding.coder.type() == LabelType::text ? std::optional(coding.missing) : std::nullopt};
+  }
+
+  void check_side(Reading& reading, std::size_t side, const PlannedColumn& planned) const {
+    if (!is_in_memory(planned)) reading.spellings[side].reset();
+    if (!planned.has_bare_words) return;
+    if (const auto list =
+            find_listed_clusters(side == 0 ? reading.table.reference() : reading.table.candidate())) {
+      throw Error(fmt::format(
+          "{} puts an item in the clusters {}, and clusters that overlap cannot be compared; give each "
+          "item one label, or put all labels in quotes if that is one",
+          planned.source, excerpt(*list)));
+    }
+  }
+
+  /// The features are far larger than the labels, so those are put in their order.
+  void add_features(std::optional<Reading>& reading) const {
+    const PlannedFeatures& planned = plan_.features.value();
+    const Join join = planned.rows.join ? join_ids(*planned.rows.join, stores_, run_) : Join();
+    Features features{planned.source};
+    std::unique_ptr<Items> items;
+    run_.read([&] {
+      for (const std::string& key : planned.keys)
+        features.columns.push_back(stores_[planned.store]->column(key, ReadAs::reals));
+      const RowMap to_candidate =
+          planned.rows.follows_candidate ? nullptr : inverted(join_.left_rows, reference_->size());
+      const RowMap rows = chained(join.left_rows, to_candidate);
+      check_feature_rows(planned, join, rows);
+      items = items_of({0, 1}, rows);
+    });
+    FeatureSums sums = sum_features(features, *items, reading ? &reading->table : nullptr, run_);
+    run_.ranks.all_or_none([&] { run_.inputs.check_all(); });
+    if (reading) reading->feature_sums = std::move(sums);
+  }
+
+  /// `rows` lead from the features to the candidate.
+  void check_feature_rows(const PlannedFeatures& planned, const Join& join, const RowMap& rows) const {
+    if (!rows) return;
+    std::uint64_t covered = 0;
+    for (std::uint32_t row = 0; row < rows->size(); ++row) {
+      const std::uint32_t item = (*rows)[row];
+      covered += item != no_row && (!join_.left_rows || (*join_.left_rows)[item] != no_row) ? 1 : 0;
+      if (!planned.fits_either_side || item == row || item == no_row) continue;
+      throw Error(planned.source +
+                  " has no ids, and the reference and the candidate list their items differently, so either "
+                  "order may be "
+                  "meant; give the features ids, or put them in one side's file");
+    }
+    if (const std::uint64_t lacking = reference_->size() - join_.only_left - covered; lacking > 0)
+      throw Error(fmt::format("{} lacks the ids of {} of the items compared; add their features",
+                              planned.source, lacking));
+    if (join.only_right > 0 && !run_.options.common_items)
+      throw Error(join.unmatched + "; give " + run_.options.wording.flag("common-items") +
+                  " to pass over those features");
+  }
+
+  const Plan& plan_;
+  std::vector<StorePtr> stores_;
+  const Request& request_;
+  const Run& run_;
+  const Stopwatch& clock_;
+  ColumnPtr reference_;
+  std::vector<ColumnPtr> candidates_;
+  ColumnPtr counts_;
+  Join join_;          // of the reference, on the left, and the candidates
+  RowMap count_rows_;  // of each candidate row
+};
+
+void read_on_all(const Request& request, const Ranks& ranks, const Execution& execution,
+                 const std::function<void(Reading)>& take) {
+  Stopwatch clock;
+  InputFiles inputs;
+  const Run run{request.options, inputs, ranks, execution};
+  ranks.on_root([&] { check_writable(request.outputs); });
+  const OpenSources sources = open_sources(request, run);
+  std::vector<Plan> plans;
+  run.read_on_root([&] {
+    plans = make_plans(sources, request.options, execution);
+    for (const std::filesystem::path& output : request.outputs) {
+      if (inputs.holds(output)) throw_unwritable(output, "it is one of the inputs; choose another name");
+    }
+  });
+  if (ranks.size() > 1) plans = unpack_as<std::vector<Plan>>(ranks.broadcast(pack(plans), 0));
+  for (const Plan& plan : plans) {
+    Runner(plan, sources.stores, request, run, clock).read(take);
+    clock = Stopwatch();
+  }
+}
+
+}  // namespace
+
+void Reading::score(const ScoreRequest& request, const Execution& execution) {
+  result.scores = clustcmp::score(table, request, execution, feature_sums ? &*feature_sums : nullptr);
+  result.run.peak_memory_bytes = std::max(result.run.peak_memory_bytes, peak_memory_bytes());
+}
+
+Reading finish_reading(LabelledCounts counts, Count items, const std::array<SideRules, 2>& rules,
+                       const Wording& wording, Result result, const Execution& execution) {
+  RuledCounts ruled = apply_rules(std::move(counts), rules, wording, execution);
+  const MatrixArrays<Count>& cells = ruled.counts.counts.arrays();
+  if (cells.weights.empty() && cells.narrow.empty() && ruled.ignored_items == 0) {
+    const std::string sources = result.reference_source + " and " + result.candidate_source;
+    if (items == 0) throw Error(sources + " hold no items");
+    throw Error(
+        fmt::format("no item is left to compare: each of the {} in {} has a missing label", items, sources));
+  }
+  Table table(std::move(ruled.counts), execution);
+  result.left_out.ignored = ruled.ignored_items;
+  result.left_out.missing = items - ruled.ignored_items - table.items();
+  result.notes.insert(result.notes.end(), ruled.notes.begin(), ruled.notes.end());
+  if (const Count missing = result.left_out.missing; missing > 0)
+    result.notes.push_back(
+        fmt::format("left out {} {} with a missing label", missing, missing == 1 ? "item" : "items"));
+  return {std::move(table), std::move(result), std::nullopt, std::move(ruled.spellings)};
+}
+
+void read_tables(const Request& request, const Ranks& ranks, const Execution& execution,
+                 const std::function<void(Reading)>& take) {
+  bool is_piped = false;
+  if (ranks.size() > 1) ranks.on_root([&] { is_piped = reads_a_stream(request); });
+  if (ranks.all_hold(!is_piped)) return read_on_all(request, ranks, execution, take);
+  ranks.on_root([&] { read_on_all(request, Ranks(), execution, take); });
+}
+
+}  // namespace clustcmp

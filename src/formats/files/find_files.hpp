@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clustcmp {
+
+/// A `PATH[:NAME]`, with its files found.
+struct FoundFiles {
+  std::string path;
+  std::optional<std::string> name;
+  std::vector<std::filesystem::path> files;  // in natural order; at least one
+};
+
+/// Throws Error if nothing is at the path.
+[[nodiscard]] FoundFiles find_files(const std::string& argument);
+
+[[nodiscard]] bool same_files(const std::vector<std::filesystem::path>& left,
+                              const std::vector<std::filesystem::path>& right);
+
+}  // namespace clustcmp

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+
+#include "clustcmp/core/base/wording.hpp"
+#include "clustcmp/core/labels/number_text.hpp"
+#include "clustcmp/core/table/table.hpp"
+#include "formats/files/input_files.hpp"
+#include "formats/store.hpp"
+
+namespace clustcmp {
+
+/// The options that formats follow.
+struct ReadOptions {
+  std::optional<bool> header;
+  MissingWords missing;
+  bool allow_unwritten = false;
+  Wording wording;
+};
+
+/// The files of one or more sources. All that it refers to outlives the store and its columns.
+struct Opening {
+  std::string path;                          // as typed
+  std::vector<std::filesystem::path> files;  // at least one
+  /// The NAME of each source, so that a format can open those columns together or find their header.
+  std::vector<std::optional<std::string>> names;
+  std::vector<std::string> id_names;
+  std::string layout;  // Store::layout from rank 0, or empty
+  const ReadOptions& options;
+  InputFiles& inputs;  // every file that is read must go through this
+  const Execution& execution;
+
+  /// False for a directory or glob, even if it gives just one file.
+  [[nodiscard]] bool names_one_file() const { return files.front() == path; }
+};
+
+struct Format {
+  std::string_view name;
+  /// `head` is the file's first bytes.
+  bool (*recognises)(const InputFile& file, std::string_view head);
+  StorePtr (*open)(const Opening&);
+  /// If set, rank 0 opens it first, and the others get the layout that it found.
+  bool has_layout = false;
+  /// The extensions under which it saves a table, whose clusters come with labels that ascend.
+  std::vector<std::string_view> table_extensions = {};
+  void (*save_table)(const std::filesystem::path&, const Table&, const Labels& reference,
+                     const Labels& candidate) = nullptr;
+};
+
+/// Every format, in the order in which they are tried.
+[[nodiscard]] std::span<const Format> all_formats();
+
+/// Tells a file's format from its first bytes, and leaves a pipe untouched. Throws Error, with the way out,
+/// for a format that we do not read.
+[[nodiscard]] const Format& format_of(const std::filesystem::path& path, InputFiles& inputs);
+
+/// Throws Error if the directory is a store of a format that we do not read.
+void refuse_unread_store(const std::filesystem::path& directory);
+
+}  // namespace clustcmp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+// Structs as bytes, to be sent to other ranks. A struct takes part through CLUSTCMP_PACKED(Type, members...).
+
+#define CLUSTCMP_PACKED(...) NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(__VA_ARGS__)
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& packed, const std::optional<T>& value) {
+    if (value) packed = *value;
+  }
+  static void from_json(const json& packed, std::optional<T>& value) {
+    value = packed.is_null() ? std::nullopt : std::optional(packed.get<T>());
+  }
+};
+
+namespace clustcmp {
+
+/// CBOR, since names need not be valid UTF-8.
+template <class T>
+[[nodiscard]] std::string pack(const T& value) {
+  std::string bytes;
+  nlohmann::json::to_cbor(nlohmann::json(value), bytes);
+  return bytes;
+}
+
+template <class T>
+[[nodiscard]] T unpack_as(const std::string& bytes) {
+  return nlohmann::json::from_cbor(bytes).get<T>();
+}
+
+}  // namespace clustcmp

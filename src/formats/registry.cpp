@@ -1,0 +1,115 @@
+#include "formats/format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "formats/hdf5/hdf5.hpp"
+#include "formats/npy/npy.hpp"
+#include "formats/text/text.hpp"
+#include "formats/text/unpack.hpp"
+
+namespace clustcmp {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+struct OtherFormat {
+  std::string_view magic;
+  std::string_view ending;  // of the file's name, where the first bytes do not tell
+  std::string_view name;
+  std::string_view way_out;
+};
+
+constexpr std::string_view gzip = "\x1f\x8b";
+constexpr std::string_view to_csv = "save the labels as CSV";
+constexpr std::string_view to_npy = "save the array with numpy.save";
+
+constexpr std::string_view unpack = "unpack it first";
+
+constexpr std::array other_formats = std::to_array<OtherFormat>({
+    {"PAR1", "", "a Parquet file", "save the labels as CSV, as with pandas.read_parquet(...).to_csv(...)"},
+    {"ARROW1", "", "an Arrow or Feather file", to_csv},
+    {"PK\3\4", ".npz", "a NumPy .npz archive", "unzip it and name one of its .npy files"},
+    {"PK\3\4", ".xlsx", "an Excel xlsx workbook", to_csv},
+    {"PK\3\4", ".ods", "an OpenDocument spreadsheet", to_csv},
+    {"PK\3\4", ".pt", "a PyTorch file", to_npy},
+    {"\xd0\xcf\x11\xe0", "", "an Excel xls workbook", to_csv},
+    {"MATLAB 5", "", "a MATLAB 5 file", "save it with -v7.3, which is HDF5"},
+    {"\xff\xfe\0\0"sv, "", "UTF-32 text", "save it as UTF-8"},
+    {"\x80", "", "a Python pickle", to_npy},
+    {"II*\0"sv, "", "a TIFF image", to_npy},
+    {"MM\0*"sv, "", "a TIFF image", to_npy},
+    {"\x89PNG", "", "a PNG image", to_npy},
+    {"CDF", "", "a classic NetCDF file", "convert it with nccopy -k nc4, which writes HDF5"},
+    {"SQLite format", "", "an SQLite database", to_csv},
+    {gzip, ".rds", "an R data file", "save the labels with write.csv"},
+    {gzip, ".RData", "an R data file", "save the labels with write.csv"},
+    {gzip, ".nii.gz", "a NIfTI image", to_npy},
+    {gzip, ".tar.gz", "a tar archive", unpack},
+    {gzip, ".npy.gz", "a gzipped npy file", unpack},
+    {gzip, ".h5.gz", "a gzipped HDF5 file", unpack},
+    {gzip, ".h5ad.gz", "a gzipped HDF5 file", unpack},
+    {gzip, ".loom.gz", "a gzipped HDF5 file", unpack},
+    {"", ".uc", "VSEARCH's list of hits", "save columns 2 and 9 of its S and H lines as a table"},
+    {"", ".clstr", "CD-HIT's list of clusters", "make a table of it with clstr2txt.pl"},
+});
+
+[[noreturn]] void refuse_format(const fs::path& path, std::string_view format, std::string_view way_out) {
+  throw Error(fmt::format("{} is {}, which clustcmp does not read; {}", path.string(), format, way_out));
+}
+
+void refuse_other_formats(const fs::path& path, std::string_view head) {
+  // A label such as PAR1 may well begin a text file, so magic bytes count only in what cannot be text.
+  const bool is_binary = std::ranges::any_of(head, [](char byte) {
+    return static_cast<unsigned char>(byte) < ' ' && "\t\n\r"sv.find(byte) == std::string_view::npos;
+  });
+  for (const OtherFormat& format : other_formats) {
+    if ((is_binary || format.magic.empty()) && head.starts_with(format.magic) &&
+        path.native().ends_with(format.ending)) {
+      refuse_format(path, format.name, format.way_out);
+    }
+  }
+  for (const std::string_view ending : {".h5", ".hdf5", ".h5ad", ".loom", ".npy"}) {
+    if (!path.native().ends_with(ending)) continue;
+    throw Error(fmt::format("{} is not {} file: it is empty, damaged or misnamed", path.string(),
+                            ending == ".npy" ? "an npy" : "an HDF5"));
+  }
+  if (!is_packed(head) && head.find('\0') != std::string_view::npos) {
+    refuse_format(path, "a binary file, or UTF-16 text with no byte-order mark",
+                  "save the labels as HDF5, npy or UTF-8 text");
+  }
+}
+
+}  // namespace
+
+std::span<const Format> all_formats() {
+  static const std::array formats{npy_format(), hdf5_format(), text_format()};
+  return formats;
+}
+
+const Format& format_of(const fs::path& path, InputFiles& inputs) {
+  constexpr std::size_t head_bytes = 512;
+  const Format& fallback = all_formats().back();
+  if (is_stream(path)) return fallback;
+  const InputFile file = inputs.open(path);
+  const std::string head = file.text_at(0, head_bytes);
+  for (const Format& format : all_formats()) {
+    if (format.recognises != nullptr && format.recognises(file, head)) return format;
+  }
+  refuse_other_formats(path, head);
+  return fallback;
+}
+
+void refuse_unread_store(const fs::path& directory) {
+  for (const std::string_view mark : {".zarray", ".zgroup", "zarr.json", "attributes.json"}) {
+    if (std::error_code absent; fs::exists(directory / mark, absent)) {
+      refuse_format(directory, mark == "attributes.json" ? "an N5 store" : "a Zarr store",
+                    "save the labels as HDF5, .h5ad or npy");
+    }
+  }
+}
+
+}  // namespace clustcmp

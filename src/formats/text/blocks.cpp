@@ -1,0 +1,88 @@
+#include "formats/text/blocks.hpp"
+
+#include "formats/text/head.hpp"
+
+#include <algorithm>
+
+namespace clustcmp {
+namespace {
+
+/// The lines that start in one stretch of the file. They are split on the guess that the first is not
+/// within quotes, which only the stretches above can confirm.
+struct Guess {
+  TextBlock block;
+  bool is_whole = false;
+};
+
+Guess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t to, bool is_first,
+                  const Dialect& dialect, Cells& cells) {
+  const std::uint64_t begin = is_first ? from : file.after_line(from - 1, to);
+  if (begin >= to) return {};
+  Guess guess{{begin, file.after_line(to - 1, to + max_line_bytes)}};
+  if (guess.block.end == to + max_line_bytes) file.fail_too_long(to - 1);
+  guess.is_whole = !split_block(file, guess.block, dialect, cells);
+  guess.block.rows = cells.rows();
+  guess.block.is_regular = cells.is_regular();
+  return guess;
+}
+
+/// The whole records from `begin` that end by `end`. If there are none, it looks further.
+TextBlock settle_block(const TextFile& file, std::uint64_t begin, std::uint64_t end, const Dialect& dialect,
+                       Cells& cells) {
+  for (TextBlock block{begin, end};;) {
+    const std::optional<SplitStop> stop = split_block(file, block, dialect, cells);
+    block.rows = cells.rows();
+    if (!stop) return block;
+    if (!stop->in_quotes || block.end == file.size()) file.fail(begin + stop->offset, stop->problem);
+    if (stop->offset > 0) return {begin, begin + stop->offset, block.rows};
+    if (block.end - begin > max_line_bytes) file.fail_too_long(begin);
+    block.end = file.after_line(block.end + (block.end - begin), file.size());
+  }
+}
+
+}  // namespace
+
+std::optional<SplitStop> split_block(const TextFile& file, const TextBlock& block, const Dialect& dialect,
+                                     Cells& cells) {
+  file.read(block.begin, cells.prepare(block.end - block.begin));
+  return cells.split(dialect, block.is_regular);
+}
+
+std::string read_head(const TextFile& file) {
+  constexpr std::size_t least_bytes = std::size_t{32} << 10;
+  constexpr std::size_t most_bytes = std::size_t{4} << 20;
+  for (std::size_t size = least_bytes;; size *= 2) {
+    const std::uint64_t end = file.after_line(size, size + max_line_bytes);
+    if (end == size + max_line_bytes) file.fail_too_long(size);
+    std::string text = file.read(0, end);
+    if (end == file.size() || size >= most_bytes || is_enough_for_a_head(text)) return text;
+  }
+}
+
+std::vector<TextBlock> find_blocks(const TextFile& file, std::uint64_t begin, const Dialect& dialect,
+                                   const Execution& execution, std::size_t block_bytes) {
+  std::vector<Guess> guesses((file.size() - begin + block_bytes - 1) / block_bytes);
+  struct alignas(64) Worker {
+    Cells cells;
+  };
+  std::vector<Worker> workers(execution.threads());
+  execution.for_each(guesses.size(), [&](std::size_t task, unsigned worker) {
+    const std::uint64_t from = begin + task * block_bytes;
+    const std::uint64_t to = std::min(from + block_bytes, file.size());
+    guesses[task] = guess_block(file, from, to, task == 0, dialect, workers[worker].cells);
+    if (task % 64 == 0) execution.report({"scanning text", from, file.size()});
+  });
+
+  std::vector<TextBlock> blocks;
+  for (const Guess& guess : guesses) {
+    if (guess.block.end <= begin) continue;
+    const bool was_right = guess.is_whole && guess.block.begin == begin;
+    const TextBlock block =
+        was_right ? guess.block : settle_block(file, begin, guess.block.end, dialect, workers[0].cells);
+    if (block.rows > 0) blocks.push_back(block);
+    begin = block.end;
+  }
+  return blocks;
+}
+
+}  // namespace clustcmp

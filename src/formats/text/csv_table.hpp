@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "clustcmp/core/table/table.hpp"
+
+namespace clustcmp {
+
+/// Format::save_table for text.
+void save_csv_table(const std::filesystem::path& path, const Table& table, const Labels& reference,
+                    const Labels& candidate);
+
+}  // namespace clustcmp

@@ -1,0 +1,161 @@
+#include "formats/text/text.hpp"
+
+#include <fmt/format.h>
+
+#include "columns/excerpt.hpp"
+#include "columns/text_reader.hpp"
+#include "formats/names.hpp"
+#include "formats/text/csv_table.hpp"
+#include "formats/text/text_column.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// A field's key is its column's place, from 0.
+class TextStore final : public Store {
+ public:
+  /// `has_header` is nothing while that is open.
+  TextStore(const std::shared_ptr<const TextTable>& table, const ReadOptions& options,
+            std::optional<bool> has_header)
+      : table_(*table),
+        layout_(table->index().layout),
+        options_(options),
+        is_open_(!has_header),
+        headers_(has_header.value_or(true) ? layout_.first_line : layout_.header_above),
+        rows_(std::make_shared<TextRows>(table, has_header.value_or(true))),
+        is_saved_(headers_.size() == 3 && Store::is_saved_table()) {}
+
+  std::string description() const override { return table_.description(); }
+  bool is_table() const override { return true; }
+  bool is_saved_table() const override { return is_saved_; }
+  std::string layout() const override { return table_.packed_index(); }
+  bool may_lack_header() const override { return is_open_; }
+
+  std::vector<Field> fields() const override {
+    std::vector<Field> fields(columns());
+    for (std::size_t column = 0; column < columns(); ++column) fields[column] = field(column);
+    return fields;
+  }
+
+  /// While the first line may be data, a number can only be a column's number.
+  std::optional<Field> find(const std::string& name) const override {
+    const std::span<const std::string> headers(headers_.data(), is_open_ ? 0 : headers_.size());
+    const bool is_exact = std::ranges::count(headers, name) > 0;
+    const auto matches = [&](std::string_view header) {
+      return is_exact ? header == name : same_name(header, name);
+    };
+    if (std::ranges::count_if(headers, matches) > 1)
+      throw Error(
+          fmt::format("{} has several columns named '{}'; give the column's number", description(), name));
+    if (const auto found = std::ranges::find_if(headers, matches); found != headers.end())
+      return field(found - headers.begin());
+    const Key number = plain_number(name);
+    return number >= 1 && number <= static_cast<Key>(columns()) ? std::optional(field(number - 1))
+                                                                : std::nullopt;
+  }
+
+  ColumnPtr column(const std::string& key, ReadAs use) const override {
+    const std::size_t column = std::stoul(key);
+    CellRules rules{use};
+    if (use == ReadAs::labels && is_saved_) rules = {use, nullptr, true, is_marked(key)};
+    if (use == ReadAs::labels && !is_saved_) rules.missing = &options_.missing;
+    return text_column(rows_, column,
+                       columns() == 1 ? description() : description() + ":" + field(column).name, rules);
+  }
+
+  std::string choice_message(const std::optional<std::string>& name) const override {
+    std::vector<std::string> choices = headers_.empty() ? layout_.first_line : headers_;
+    for (std::size_t column = 0; column < choices.size(); ++column)
+      choices[column] = fmt::format("{} ({})", column + 1, excerpt(choices[column]));
+    if (name)
+      return fmt::format("{} has no column '{}'; its columns are {}", description(), *name,
+                         list_choices(choices));
+    return fmt::format(
+        "{0} has {1} columns{2}; give the labels as {0}:NAME, by header or number: {3}", description(),
+        columns(), rows_->size() == 0 ? ", in one line (write one label a line)" : "", list_choices(choices));
+  }
+
+  std::vector<FirstLine> first_lines() const override {
+    std::vector<FirstLine> lines;
+    for (const auto& [block, cells] : table_.index().tops) {
+      const TextBlock& place = table_.index().blocks[block];
+      const bool is_row = rows_->starts[block + 1] - rows_->starts[block] == place.rows;
+      lines.push_back({table_.files().name(place.file), cells,
+                       is_row ? std::optional(rows_->starts[block]) : std::nullopt});
+    }
+    return lines;
+  }
+
+  StorePtr with_header(bool is_header) const override {
+    if (!is_header && layout_.unclear_title) {
+      table_.files()
+          .open(table_.index().blocks.front().file)
+          .fail(*layout_.unclear_title, "it may be a title or an item; start a title with #, or give " +
+                                            options_.wording.flag("no-header"));
+    }
+    return std::make_shared<TextStore>(rows_->table, options_, is_header);
+  }
+
+  /// R puts every label in quotes, so that a bare NA is none of them.
+  bool has_bare_words(const std::string& key) const override {
+    const std::size_t column = std::stoul(key);
+    const auto cache = table_.cache();
+    const Cells& cells = cache->cells(table_.index().blocks.size() - 1);
+    bool all_missing = true;
+    for (std::size_t row = cells.rows() > 1 ? 1 : 0; row < cells.rows(); ++row) {
+      if (is_missing_word(cells.text(row, column))) continue;
+      if (!cells.is_quoted(row, column)) return !is_saved_;
+      all_missing = false;
+    }
+    return all_missing && !is_saved_;
+  }
+
+ private:
+  [[nodiscard]] std::size_t columns() const { return layout_.dialect.columns; }
+
+  /// pandas and R leave their index without a header, and pandas reads that back as "Unnamed: 0".
+  [[nodiscard]] Field field(std::size_t column) const {
+    const std::string number = std::to_string(column + 1);
+    if (headers_.empty()) return {std::to_string(column), number};
+    const std::string& header = headers_[column];
+    return {std::to_string(column), header.empty() || is_open_ ? number : header, header,
+            column == 0 && columns() > 1 && (header.empty() || header == "Unnamed: 0")};
+  }
+
+  /// A saved side whose labels would not read back as they are has a mark on each.
+  [[nodiscard]] bool is_marked(const std::string& key) const {
+    const ColumnPtr cells = column(key, ReadAs::cells);
+    return std::ranges::any_of(table_.index().tops, [&](const TextTable::Top& top) {
+      const std::uint64_t row = rows_->starts[top.block];
+      return row < cells->size() && text_at(*cells, row).starts_with('\'');
+    });
+  }
+
+  const TextTable& table_;
+  const Layout& layout_;
+  const ReadOptions& options_;
+  bool is_open_;
+  const std::vector<std::string>& headers_;
+  std::shared_ptr<const TextRows> rows_;
+  bool is_saved_;
+};
+
+StorePtr open_text(const Opening& opening) {
+  const auto table = std::make_shared<const TextTable>(opening);
+  const Layout& layout = table->index().layout;
+  const bool is_known = layout.holds_name || !layout.header_above.empty();
+  return std::make_shared<TextStore>(table, opening.options,
+                                     is_known ? std::optional(layout.holds_name) : std::nullopt);
+}
+
+}  // namespace
+
+Format text_format() {
+  return {.name = "text",
+          .open = open_text,
+          .has_layout = true,
+          .table_extensions = {".csv"},
+          .save_table = save_csv_table};
+}
+
+}  // namespace clustcmp

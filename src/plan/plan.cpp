@@ -1,0 +1,212 @@
+#include "plan/plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "columns/scan.hpp"
+#include "plan/choose_columns.hpp"
+#include "plan/features.hpp"
+#include "plan/labels.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// Lines up the columns that were chosen, and checks that they are what they are taken for.
+class Planner {
+ public:
+  Planner(Survey& survey, const ChosenColumn& reference, const InputOptions& options,
+          const Execution& execution, Plan plan)
+      : survey_(survey),
+        reference_(reference),
+        options_(options),
+        execution_(execution),
+        plan_(std::move(plan)) {}
+
+  Plan plan(std::span<const ChosenColumn> candidates, std::optional<ChosenColumn> counts,
+            const std::optional<OpenSource>& features) && {
+    const ChosenColumn& candidate = candidates.front();
+    check_ids_exist(candidate);
+    plan_.reference = labels(std::span(&reference_, 1)).front();
+    plan_.candidates = labels(candidates);
+    plan_.items = {size(reference_), size(candidate)};
+    if (!options_.stack)
+      check_not_image_sets(*survey_.column(reference_), *survey_.column(candidate), options_.wording);
+    const auto is_bare = [](const PlannedColumn& column) { return column.has_bare_words; };
+    if (!options_.missing.words().empty() && !is_bare(plan_.reference) &&
+        std::ranges::none_of(plan_.candidates, is_bare)) {
+      plan_.notes.push_back(
+          fmt::format("{} is for the bare words of text files; {} and {} leave out any label",
+                      options_.wording.option("missing"), options_.wording.option("ignore-reference"),
+                      options_.wording.option("ignore-candidate")));
+    }
+    for (const ChosenColumn* side : {&reference_, &candidate}) {
+      if (!survey_.store(side->source.store).is_saved_table()) continue;
+      plan_.is_saved_table = true;
+      if (!counts)
+        survey_.take(
+            counts.emplace(choose_column(survey_, {side->source.argument, side->source.store, "count"})));
+    }
+    plan_.is_one_table = are_one_table(reference_, candidate);
+    plan_.join = line_up(reference_, candidate, true);
+    if (counts) add_counts(*counts, candidate);
+    if (features)
+      plan_.features = plan_features(survey_, *features, {reference_, candidate}, options_, plan_);
+    return std::move(plan_);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t size(const ChosenColumn& column) const {
+    return survey_.column(column, ReadAs::cells)->size();
+  }
+
+  void check_ids_exist(const ChosenColumn& candidate) const {
+    const Store& left = survey_.store(reference_.source.store);
+    const Store& right = survey_.store(candidate.source.store);
+    for (const std::string& name : options_.id) {
+      if (left.find(name) || right.find(name)) continue;
+      throw Error(fmt::format("{} names the column '{}', which neither {} nor {} has",
+                              options_.wording.option("id"), name, left.description(), right.description()));
+    }
+  }
+
+  /// The columns are in one store.
+  std::vector<PlannedColumn> labels(std::span<const ChosenColumn> columns) {
+    const std::size_t place = columns.front().source.store;
+    const Store& store = survey_.store(place);
+    std::vector<PlannedColumn> planned;
+    std::vector<Field> bare;
+    for (const ChosenColumn& column : columns) {
+      check_holds_labels(*survey_.column(column));
+      planned.push_back(
+          {place, column.field.key, column.source.argument, store.has_bare_words(column.field.key)});
+      if (planned.back().has_bare_words && !options_.missing.are_given()) bare.push_back(column.field);
+    }
+    for (const ColumnFacts& column : survey_.facts(place, bare)) {
+      if (!na_may_be_a_code(column)) continue;
+      throw Error(fmt::format(
+          "{} has NA among other two-letter codes; give {} if it is one of them, or {} if it is no label",
+          column.description(), options_.wording.with_text("missing", ""),
+          options_.wording.with_text("missing", "NA")));
+    }
+    return planned;
+  }
+
+  /// Arrays in one file are too, if they have the same index.
+  [[nodiscard]] bool are_one_table(const ChosenColumn& left, const ChosenColumn& right) const {
+    if (left.source.store != right.source.store) return false;
+    const Store& store = survey_.store(left.source.store);
+    const auto has_index = [&](const ChosenColumn& column) {
+      return std::ranges::any_of(store.beside(column.field), &Field::is_index);
+    };
+    return store.is_table() || (has_index(left) && has_index(right));
+  }
+
+  /// A join, or else nothing once it is checked that the two line up by position.
+  std::optional<PlannedJoin> line_up(const ChosenColumn& left, const ChosenColumn& right, bool are_sides) {
+    std::array<SideFacts, 2> sides;
+    if (!(are_sides ? plan_.is_one_table : are_one_table(left, right)))
+      sides = {survey_.side(left, size(left)), survey_.side(right, size(right))};
+    const bool has_same_ids =
+        left.source.store == right.source.store &&
+        std::ranges::equal(sides[0].others, sides[1].others, {}, &ColumnFacts::column, &ColumnFacts::column);
+    if (has_same_ids) {
+      check_lengths(left, right);
+      return std::nullopt;
+    }
+    const IdChoice ids = choose_ids(sides[0], sides[1], options_);
+    if (ids.is_join()) return planned_join(sides[0], sides[1], ids, options_);
+    const auto numbers_lines = [](const ColumnFacts& column) { return column.profile().numbers_its_rows; };
+    if (are_sides && !options_.id.empty() && std::ranges::none_of(sides[0].named, numbers_lines) &&
+        std::ranges::none_of(sides[1].named, numbers_lines)) {
+      throw Error(fmt::format("{} needs ids on both sides, or row numbers on one, but {} or {} has none",
+                              options_.wording.option("id"), sides[0].description, sides[1].description));
+    }
+    check_lengths(left, right);
+    if (!options_.by_position) check_positions(sides[0], sides[1], ids, options_.wording);
+    std::vector<std::string> unused;
+    for (const SideFacts& side : sides) {
+      if (const auto column = unused_ids(side); column && !ids.is_numbered) unused.push_back(*column);
+    }
+    if (are_sides && !unused.empty())
+      plan_.notes.push_back(fmt::format("items are lined up by position, so the ids in {} went unused",
+                                        fmt::join(unused, " and ")));
+    return std::nullopt;
+  }
+
+  /// What may explain a text file's length.
+  [[nodiscard]] std::string length_hint(const ChosenColumn& side, std::uint64_t other_size) const {
+    const Store& store = survey_.store(side.source.store);
+    if (store.first_lines().empty()) return "";
+    std::atomic<std::uint64_t> empty = 0;
+    if (store.fields().size() == 1) {
+      scan_texts(*survey_.column(side, ReadAs::cells), {0, size(side)}, execution_,
+                 [&](std::uint64_t /*row*/, Texts texts) { empty += std::ranges::count(texts, ""); });
+    }
+    if (empty > 0) {
+      return fmt::format("; {} has {} empty {} between labels, and each is an item with a missing label",
+                         store.description(), empty.load(), empty == 1 ? "line" : "lines");
+    }
+    if (size(side) != other_size + 1 || side.field.header) return "";
+    return fmt::format("; if the first line of {} is a header, give {}", store.description(),
+                       options_.wording.flag("header"));
+  }
+
+  void check_lengths(const ChosenColumn& left, const ChosenColumn& right) const {
+    const ColumnPtr a = survey_.column(left, ReadAs::cells);
+    const ColumnPtr b = survey_.column(right, ReadAs::cells);
+    const std::array shapes{squeezed(a->shape()), squeezed(b->shape())};
+    if (shapes[0].size() > 1 && shapes[1].size() > 1 && shapes[0] != shapes[1]) {
+      throw Error(
+          fmt::format("{} has the shape {}, but {} has the shape {}; they must agree unless one is flat",
+                      a->description(), shape_text(a->shape()), b->description(), shape_text(b->shape())));
+    }
+    if (a->size() == b->size()) return;
+    throw Error(fmt::format("{} has {} items, but {} has {}, and by position the lengths must agree{}{}",
+                            a->description(), a->size(), b->description(), b->size(),
+                            length_hint(left, b->size()), length_hint(right, a->size())));
+  }
+
+  /// Counts go with the candidate if they are in its file alone, and otherwise with the reference.
+  void add_counts(const ChosenColumn& counts, const ChosenColumn& candidate) {
+    plan_.counts = {counts.source.store, counts.field.key, counts.source.argument};
+    const bool follows_candidate =
+        counts.source.store == candidate.source.store && counts.source.store != reference_.source.store;
+    plan_.count_rows = {follows_candidate,
+                        line_up(follows_candidate ? candidate : reference_, counts, false)};
+  }
+
+  Survey& survey_;
+  const ChosenColumn& reference_;
+  const InputOptions& options_;
+  const Execution& execution_;
+  Plan plan_;
+};
+
+}  // namespace
+
+std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& options,
+                             const Execution& execution) {
+  std::vector<Plan> plans;
+  for (std::span rest(sources.candidates); !rest.empty();) {
+    const auto other =
+        std::ranges::find_if(rest, [&](const OpenSource& source) { return source.store != rest[0].store; });
+    const std::span together(rest.begin(), other);
+    rest = rest.subspan(together.size());
+
+    Survey survey(sources.stores, options, execution);
+    Plan start;
+    const ChosenColumns chosen = choose_columns(survey, sources, together, options, start);
+    const std::size_t step = survey.store(together[0].store).is_table() ? chosen.candidates.size() : 1;
+    for (std::size_t first = 0; first < chosen.candidates.size(); first += step) {
+      plans.push_back(
+          Planner(survey, chosen.reference, options, execution, start)
+              .plan(std::span(chosen.candidates).subspan(first, step), chosen.counts, sources.features));
+    }
+  }
+  return plans;
+}
+
+}  // namespace clustcmp
