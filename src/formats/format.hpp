@@ -36,9 +36,11 @@ struct Opening {
 
 struct Format {
   std::string_view name;
-  /// `head` is the file's first bytes.
+  /// `head` is the file's first bytes. It is null for text, and for a format of directories.
   bool (*recognises)(const InputFile& file, std::string_view head);
   StorePtr (*open)(const Opening&);
+  /// For a format whose stores are directories, each of which then counts as one file.
+  bool (*recognises_directory)(const std::filesystem::path&) = nullptr;
   /// If set, rank 0 opens it first, and the others get the layout that it found.
   bool has_layout = false;
   /// The extensions under which it saves a table, whose clusters come with labels that ascend.
@@ -54,7 +56,7 @@ struct Format {
 /// for a format that we do not read.
 [[nodiscard]] const Format& format_of(const std::filesystem::path& path, InputFiles& inputs);
 
-/// Throws Error if the directory is a store of a format that we do not read.
-void refuse_unread_store(const std::filesystem::path& directory);
+/// Null for a directory that only holds files. Throws Error for a store of a format that we do not read.
+[[nodiscard]] const Format* format_of_directory(const std::filesystem::path& directory);
 
 }  // namespace clustcmp

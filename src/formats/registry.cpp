@@ -94,6 +94,7 @@ const Format& format_of(const fs::path& path, InputFiles& inputs) {
   constexpr std::size_t head_bytes = 512;
   const Format& fallback = all_formats().back();
   if (is_stream(path)) return fallback;
+  if (const Format* format = fs::is_directory(path) ? format_of_directory(path) : nullptr) return *format;
   const InputFile file = inputs.open(path);
   const std::string head = file.text_at(0, head_bytes);
   for (const Format& format : all_formats()) {
@@ -103,13 +104,17 @@ const Format& format_of(const fs::path& path, InputFiles& inputs) {
   return fallback;
 }
 
-void refuse_unread_store(const fs::path& directory) {
+const Format* format_of_directory(const fs::path& directory) {
+  for (const Format& format : all_formats()) {
+    if (format.recognises_directory != nullptr && format.recognises_directory(directory)) return &format;
+  }
   for (const std::string_view mark : {".zarray", ".zgroup", "zarr.json", "attributes.json"}) {
     if (std::error_code absent; fs::exists(directory / mark, absent)) {
       refuse_format(directory, mark == "attributes.json" ? "an N5 store" : "a Zarr store",
                     "save the labels as HDF5, .h5ad or npy");
     }
   }
+  return nullptr;
 }
 
 }  // namespace clustcmp

@@ -107,7 +107,7 @@ def test_the_only_labels_need_no_name(write, kind):
         (["#N/A", "1", "nan", "NULL", "2"], [1, 4]),
         (['"a"', '"a"', "NA", '"NA"', '"b"'], [0, 1, 3, 4]),
         (["a", "a", "NA", "null", '"b,c"'], [0, 1, 4]),
-        (["Na", "Na", "Null", '"null"', "#N/A"], [0, 1, 2, 3]),
+        (["Na", "K", "Null", '"null"', "#N/A"], [0, 1, 2, 3]),
     ],
 )
 def test_missing_labels_are_left_out(write, column, kept):

@@ -59,7 +59,7 @@ FoundFiles split(const std::string& argument) {
 }
 
 void add_directory(const fs::path& directory, std::vector<fs::path>& files) {
-  refuse_unread_store(directory);
+  if (format_of_directory(directory) != nullptr) return files.push_back(directory);
   const std::size_t before = files.size();
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, failure)) {
