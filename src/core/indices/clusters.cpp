@@ -29,7 +29,10 @@ BySide<SideScores> cluster_scores(const Table& table) {
     score.overlap = std::max(score.overlap, part.items);
     ++score.parts;
   };
-  table.for_each_cell([&](ClusterId row, ClusterId column, Count count) {
+  constexpr std::size_t lookahead = 16;  // in a sparse table, each cell's column would miss the cache
+  const Buffer<ClusterId>& listed = table.counts().arrays().columns;
+  table.for_each_cell([&, ahead = lookahead](ClusterId row, ClusterId column, Count count) mutable {
+    if (ahead < listed.size()) __builtin_prefetch(&sides[1].clusters[listed[ahead++]]);
     const double count_log = log_of(count);
     add(0, row, {column, count}, count_log);
     add(1, column, {row, count}, count_log);
