@@ -25,7 +25,7 @@ foreach(ranks 1 2 3 5)
   set_tests_properties(mpi.np${ranks} PROPERTIES TIMEOUT 120 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
 endforeach()
 
-foreach(layer formats)
+foreach(layer formats plan)
   clustcmp_add_tests(${layer} GTest::gtest_main)
   add_test(NAME ${layer} COMMAND ${layer}_tests)
 endforeach()

@@ -9,7 +9,7 @@
 #include <cstdlib>
 
 #include "clustcmp/core/labels/number_text.hpp"
-#include "clustcmp/io/read_table.hpp"
+#include "engine/read_tables.hpp"
 
 namespace clustcmp {
 namespace {
@@ -47,29 +47,28 @@ void check_number(std::string_view text) {
           "a whole number has the value that the standard library reads");
 }
 
-InputOptions options_for(unsigned choice, const MemoryFile& first, const MemoryFile& second) {
+Request request_for(unsigned choice, const MemoryFile& first, const MemoryFile& second) {
   const auto has = [&](int bit) { return (choice >> bit & 1) != 0; };
-  InputOptions options{.reference = first.path() + (has(0) ? ":2" : ""),
-                       .candidate = second.path() + (has(1) ? ":label" : ""),
-                       .common_items = has(2)};
-  if (has(3)) options.header = has(4);
-  if (has(5)) options.id = {"id"};
-  if (has(6)) options.counts = first.path() + ":3";
-  if (has(7)) options.candidate.reset();
-  return options;
+  Request request{.reference = {first.path() + (has(0) ? ":2" : "")}};
+  if (!has(7)) request.candidates = {{second.path() + (has(1) ? ":label" : "")}};
+  request.options.common_items = has(2);
+  if (has(3)) request.options.header = has(4);
+  if (has(5)) request.options.id = {"id"};
+  if (has(6)) request.counts = {first.path() + ":3"};
+  return request;
 }
 
 void check_files(std::string_view bytes, unsigned choice) {
   const std::size_t cut = bytes.find('\f');
   const MemoryFile first(bytes.substr(0, cut));
   const MemoryFile second(bytes.substr(cut + 1));
-  const InputOptions options = options_for(choice, first, second);
+  const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
   try {
-    const TableReading reading = read_table(options, Ranks(), Execution());
-    const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
-    require(!is_copy || (reading.table && reading.table->cells() == reading.table->rows() &&
-                         reading.table->reference() == reading.table->candidate()),
-            "a file agrees with its copy");
+    read_tables(request_for(choice, first, second), Ranks(), Execution(), [&](const Reading& reading) {
+      const Table& table = reading.table;
+      require(!is_copy || (table.cells() == table.rows() && table.reference() == table.candidate()),
+              "a file agrees with its copy");
+    });
   } catch (const Error& error) {
     const std::string_view message = error.what();
     require(message.find("/proc/self/fd/") != std::string_view::npos ||

@@ -95,3 +95,18 @@ def test_loom(tmp_path):
     path = tmp_path / "a.loom"
     assert counted(f"{path}:Clusters", f"{path}:/col_attrs/Batch") == expected(names, OTHER)
     assert failure("compare", path, path).endswith("from Batch, Clusters")
+
+
+def test_loom_from_anndata_is_joined_by_its_names(tmp_path):
+    for name, order in ("a.loom", [0, 1, 2, 3]), ("b.loom", [2, 0, 3, 1]):
+        columns = {"k": np.array([1, 1, 2, 2]), "obs_names": np.array([b"AA-1", b"AC-1", b"AG-1", b"AT-1"])}
+        write_hdf5(tmp_path / name, matrix=np.ones((2, 4)), **{f"col_attrs/{n}": c[order] for n, c in columns.items()})
+    assert counted("a.loom:k", "b.loom:k", cwd=tmp_path) == {(1, 1): 2, (2, 2): 2}
+
+
+def test_categories_may_be_nullable(tmp_path):
+    categories = {"obs/t/categories/values": ["B", "T", "x"], "obs/t/categories/mask": [False, False, True]}
+    arrays = {"obs/k": [1, 1, 2, 2, 2], "obs/t/codes": [0, 0, 1, 2, -1], "var/_index": ["gene"]}
+    path = write_hdf5(tmp_path / "a.h5ad", **arrays, **categories)
+    assert counted(f"{path}:t", f"{path}:k") == {("B", 1): 2, ("T", 2): 1}
+    assert failure("compare", path, path).endswith("from k, t")

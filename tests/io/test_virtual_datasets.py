@@ -83,3 +83,18 @@ def test_an_external_link(tmp_path):
 def test_an_output_never_replaces_a_source(tmp_path):
     path = write_virtual(tmp_path, PLACES["stacked"])
     assert "one of the inputs" in failure("compare", path, "--save-table", tmp_path / "1.h5")
+
+
+def test_a_soft_link_through_an_external_link(tmp_path):
+    with h5py.File(tmp_path / "data.h5", "w") as data, h5py.File(tmp_path / "a.h5", "w") as file:
+        data.create_dataset("reference", data=CANDIDATE, compression="gzip")
+        data.create_dataset("v2", data=REFERENCE, compression="gzip")
+        file.update(run=h5py.ExternalLink("data.h5", "/"), reference=h5py.SoftLink("/run/v2"), candidate=CANDIDATE)
+    assert counted(tmp_path / "a.h5") == expected(REFERENCE, CANDIDATE)
+
+
+@pytest.mark.parametrize("kind", ["stacked", "interleaved"])
+def test_a_virtual_dataset_behind_a_symbolic_link(tmp_path, kind):
+    (tmp_path / "store").mkdir()
+    (tmp_path / "staged.h5").symlink_to(write_virtual(tmp_path / "store", PLACES[kind]))
+    assert counted(tmp_path / "staged.h5") == expected(REFERENCE, CANDIDATE)

@@ -1,11 +1,14 @@
 import json
+import shlex
+import subprocess
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from program import compare, failure, run, write_hdf5
+from expected import assert_scores
+from program import command, compare, failure, run, write_hdf5
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
@@ -119,3 +122,21 @@ def test_a_glob_over_a_matrix_of_labels(tmp_path, header, options, names):
 def test_a_column_that_is_taken_for_ids_gets_a_note(example):
     example.assign(gene=[f"g{number}" for number in range(12)]).to_csv("runs.csv", index=False)
     assert "runs.csv:gene is taken for ids" in run("sweep", "runs.csv:class", "runs.csv:*").stderr
+
+
+def bytes_read(*words):
+    """By the program alone, which the shell that waited for it has on its account."""
+    script = f"{shlex.join(command(*words))} >/dev/null && grep rchar /proc/$$/io"
+    return int(subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout.split()[1])
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_wide_table_is_not_read_again_for_each_column(tmp_path, shuffled):
+    labels = pd.DataFrame(np.random.default_rng(1).integers(30, size=(20_000, 150))).add_prefix("k").rename_axis("id")
+    labels.k0.rename("class").to_csv(tmp_path / "truth.csv")
+    (labels.sample(frac=1, random_state=1) if shuffled else labels).to_csv(tmp_path / "runs.csv")
+    sources = tmp_path / "truth.csv", f"{tmp_path}/runs.csv:k*"
+    assert bytes_read("sweep", *sources) < 8 * (tmp_path / "runs.csv").stat().st_size
+    for candidate in sweep(*sources, "--threads", 3)["candidates"][::37]:
+        name = candidate["candidate"]["source"].rpartition(":")[2]
+        assert_scores(candidate, labels.k0, labels[name])
