@@ -2,29 +2,38 @@
 
 import numbers
 import sys
-from collections.abc import Iterator, Mapping, Sequence, Set
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._arrays import Array, as_array, is_instance
+from ._frame import Frame
 
 
-class Labels(NamedTuple):
-    column: _core.Column
-    shape: tuple[int, ...]
-
-
-def read_labels(values: Any, name: str) -> Labels:
+def hold(values: Any, name: str) -> _core.Column | Frame:
     """`name` is the argument's, for messages."""
     if type(values) is not np.ndarray:
-        if (column := _flat_column(values, name)) is not None:
-            return Labels(column, (column.size,))
+        if (held := _column_or_frame(values, name)) is not None:
+            return held
         values = _plain_array(values, name)
     if values.ndim == 0:
         raise TypeError(f"{name} must hold a label per item, but is a single {type(values.item()).__name__}")
-    return Labels(_array_column(values, name), values.shape)
+    return array_column(values, name)
+
+
+def read_labels(values: Any, name: str) -> _core.Column:
+    return only_column(hold(values, name))
+
+
+def only_column(held: _core.Column | Frame) -> _core.Column:
+    if not isinstance(held, Frame):
+        return held
+    if len(held.columns) != 1:
+        raise ValueError(f"{held.name} has {len(held.columns)} columns; pass one alone: {', '.join(held.names)}")
+    return held.columns[0][1]()
 
 
 def as_bytes(label: object) -> bytes:
@@ -34,34 +43,52 @@ def as_bytes(label: object) -> bytes:
     return (label if isinstance(label, str) else str(_simplest(label))).encode(errors="surrogateescape")
 
 
-def _flat_column(values: Any, name: str) -> _core.Column | None:
-    """A plain list, or a column of pandas, polars or Arrow. None for what is better read through NumPy."""
+def _column_or_frame(values: Any, name: str) -> _core.Column | Frame | None:
+    """Of a plain list, pandas, polars or Arrow. None for what is better read through NumPy."""
     if isinstance(values, list | tuple | range):
-        return _core.objects(tuple(values))
+        return _core.objects(tuple(values), (len(values),), name)
     if is_instance(values, "pandas", "Series", "Index"):
         return None if isinstance(values.dtype, np.dtype) else _pandas_column(values.array, name)
     if is_instance(values, "pandas.api.extensions", "ExtensionArray"):
         return _pandas_column(values, name)
     if is_instance(values, "pandas", "DataFrame"):
-        return None
-    if hasattr(values, "__arrow_c_array__"):
-        return _core.arrow_array(*values.__arrow_c_array__())
+        return _frame(name, len(values), values.columns, lambda place, own: read_labels(values.iloc[:, place], own))
     if hasattr(values, "__arrow_c_stream__"):
-        return _core.arrow_stream(values.__arrow_c_stream__())
+        return _arrow_stream(values, name)
+    if hasattr(values, "__arrow_c_array__"):
+        schema, array = values.__arrow_c_array__()
+        return _core.arrow_array(schema, array, name)
     return None
 
 
-def _pandas_column(values: Any, name: str) -> _core.Column | None:
+def _frame(name: str, rows: int, headers: Iterable[object], read: Callable[[int, str], _core.Column]) -> Frame:
+    columns = enumerate(headers)
+    return Frame(name, rows, [(str(header), partial(read, place, f"{name}[{header!r}]")) for place, header in columns])
+
+
+def _arrow_stream(values: Any, name: str) -> _core.Column | Frame | None:
+    chunks = _core.ArrowChunks(values.__arrow_c_stream__(), name)
+    if not chunks.is_table:
+        return chunks.column(0, name)
+
+    def read(place: int, own_name: str) -> _core.Column:
+        if (column := chunks.column(place, own_name)) is not None:
+            return column
+        if not (is_instance(values, "polars", "DataFrame") or is_instance(values, "pyarrow", "Table", "RecordBatch")):
+            raise TypeError(f"{own_name} must hold whole numbers or text")
+        return read_labels(values[chunks.names()[place]], own_name)
+
+    return _frame(name, chunks.size, chunks.names(), read)
+
+
+def _pandas_column(values: Any, name: str) -> _core.Column | Frame | None:
     if is_instance(values, "pandas", "Categorical"):
-        names = values.categories
-        if names.dtype.kind == "f" and not (names % 1 == 0).all():
-            names = [as_bytes(category) for category in names]
-        return _core.coded(_array_column(values.codes, name), read_labels(names, name).column)
+        return _core.coded(array_column(values.codes, name), read_labels(values.categories, name))
     if is_instance(values, "pandas.arrays", "ArrowExtensionArray"):
-        return _flat_column(values.__arrow_array__(), name)
+        return _arrow_stream(values.__arrow_array__(), name)
     if is_instance(values, "pandas.arrays", "BooleanArray", "FloatingArray", "IntegerArray"):
         filled = values.to_numpy(values.dtype.numpy_dtype, na_value=values.dtype.type(0))
-        return _core.masked(_array_column(filled, name), values.isna())
+        return _masked(filled, values.isna(), name)
     return None
 
 
@@ -72,46 +99,46 @@ def _plain_array(values: Any, name: str) -> Array:
     return np.array(values, dtype=object) if isinstance(values, Sequence) else as_array(values)
 
 
-def _array_column(values: Array, name: str) -> _core.Column:
+def array_column(values: Array, name: str) -> _core.Column:
     if isinstance(values, np.ma.MaskedArray):
-        return _core.masked(_array_column(values.data, name), np.ma.getmaskarray(values).ravel())
+        return _masked(values.data, np.ma.getmaskarray(values), name)
     dtype = values.dtype
-    if not (dtype.isnative and values.flags.aligned):
-        values = values.astype(dtype.newbyteorder("="))
-    if dtype.kind in "biuf":
-        if dtype.kind == "f" and dtype.itemsize not in (4, 8):
-            values = values.astype(np.float64)
-        return _core.numbers(values.ravel() if values.ndim > 1 and values.flags.c_contiguous else values)
-    if dtype.kind in "SU":
-        return _core.padded_texts(np.ravel(values)[:, None].view(np.uint8 if dtype.kind == "S" else np.uint32))
+    if dtype.kind in "biufSU":
+        # The engine swaps no extended floats, and takes no elements of no bytes.
+        if (not dtype.isnative and dtype.char == "g") or dtype.itemsize == 0:
+            return array_column(values.astype(np.longdouble if dtype.kind == "f" else "S1"), name)
+        return _core.array(values, dtype.kind, dtype.isnative, name)
     if dtype.kind in "Mm":
-        return _core.masked(_array_column(values.astype(str), name), np.isnat(values).ravel())
+        return _masked(values.astype(str), np.isnat(values), name)
     if dtype.kind in "OT":
-        return _object_column(tuple(np.ravel(values).tolist()), name)
+        return _object_column(tuple(np.ravel(values).tolist()), values.shape, name)
     raise TypeError(f"{name} must hold whole numbers or text, not {dtype}")
 
 
-def _object_column(items: tuple[object, ...], name: str) -> _core.Column:
+def _masked(values: Array, missing: Array, name: str) -> _core.Column:
+    return _core.masked(array_column(values, name), array_column(missing, name))
+
+
+def _object_column(items: tuple[object, ...], shape: tuple[int, ...], name: str) -> _core.Column:
     """Objects other than plain numbers or plain strings are looked at once for each distinct one."""
-    if (column := _core.objects(items)) is not None:
+    if (column := _core.objects(items, shape, name)) is not None:
         return column
     try:
         codes, distinct = _core.factorize(items)
     except TypeError as error:
         raise TypeError(f"{name} must hold one label per item: {error}") from None
-    return _core.coded(_core.numbers(codes), _simple_column([_simplest(label) for label in distinct]))
+    return array_column(_simple_array([_simplest(label) for label in distinct])[codes].reshape(shape), name)
 
 
-def _simple_column(labels: list[Any]) -> _core.Column:
-    if (column := _core.objects(tuple(labels))) is not None:
-        return column
+def _simple_array(labels: list[Any]) -> Array:
     filled = [0 if label is None else label for label in labels]
     kinds = set(map(type, filled))
-    if kinds == {int} and min(filled) >= 0 and max(filled) < 2**64:
-        return _core.masked(_core.numbers(np.array(filled, np.uint64)), np.array([label is None for label in labels]))
+    for limits in (np.iinfo(np.int64), np.iinfo(np.uint64)) if kinds == {int} else ():
+        if limits.min <= min(filled) and max(filled) <= limits.max:
+            return np.ma.array(filled, limits.dtype, mask=[label is None for label in labels])
     if kinds - {int} == {float}:
-        return _core.numbers(np.array(labels, np.float64))
-    return cast(_core.Column, _core.objects(tuple(None if label is None else as_bytes(label) for label in labels)))
+        return np.array(labels, np.float64)
+    return np.array([None if label is None else as_bytes(label) for label in labels], object)
 
 
 def _simplest(label: Any) -> Any:

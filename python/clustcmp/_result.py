@@ -41,25 +41,28 @@ class Pairing:
 @dataclass(frozen=True, eq=False)
 class Result:
     items: int
-    ignored_items: int  # left out by a rule, or for a missing label
+    ignored_items: int  # left out by a rule, for a missing label, or for an id that one side lacks
     cells: int
     reference: Side
     candidate: Side
     pairings: dict[str, Pairing]
     indices: dict[str, float | None]  # None where an index is undefined
     table: Table
-    notes: list[str]  # what the program would say about the labels
+    notes: list[str]  # what the program would say about the input
+    aligned_by: str = "position"  # or "id"
 
 
-def score(tabulation: _core.Tabulation, request: _core.Request, threads: int | None) -> Result:
-    items, cells, reference, candidate, found, indices = _core.score(tabulation, request, threads)
-    table = Table(tabulation)
+def score(reading: _core.Reading, request: _core.ScoreRequest, threads: int | None) -> Result:
+    items, cells, reference, candidate, found, indices = _core.score(reading, request, threads)
+    table = Table(reading)
     pairings = {
         name: Pairing(weight, len(rows), of_optimal, rows, columns, table)
         for name, (weight, of_optimal, (rows, columns)) in found.items()
     }
     sides = Side(*reference), Side(*candidate)
-    return Result(items, tabulation.ignored_items, cells, *sides, pairings, indices, table, tabulation.notes())
+    return Result(
+        items, reading.ignored_items(), cells, *sides, pairings, indices, table, reading.notes(), reading.aligned_by()
+    )
 
 
 def _repeats(labels: NDArray[Any]) -> NDArray[np.bool_]:

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arrays import Array
+from ._labels import array_column
 
 
 class Table:
@@ -16,38 +17,38 @@ class Table:
     It stays in its compact form until a method or `numpy.asarray` asks for the cells.
     """
 
-    def __init__(self, tabulation: _core.Tabulation) -> None:
-        self._tabulation = tabulation
+    def __init__(self, reading: _core.Reading) -> None:
+        self._reading = reading
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self._tabulation.shape()
+        return self._reading.shape()
 
     @cached_property
     def reference(self) -> Array:
         """The label of each row."""
-        return _label_array(self._tabulation.reference())
+        return _label_array(self._reading.reference())
 
     @cached_property
     def candidate(self) -> Array:
         """The label of each column."""
-        return _label_array(self._tabulation.candidate())
+        return _label_array(self._reading.candidate())
 
     @cached_property
     def reference_sizes(self) -> Array:
-        return _signed(self._tabulation.row_sizes())
+        return _signed(self._reading.row_sizes())
 
     @cached_property
     def candidate_sizes(self) -> Array:
-        return _signed(self._tabulation.column_sizes())
+        return _signed(self._reading.column_sizes())
 
     def cells(self) -> tuple[Array, Array, Array]:
         """The rows, columns and counts of the non-empty cells, row by row."""
-        rows, columns, counts = self._tabulation.cells()
+        rows, columns, counts = self._reading.cells()
         return rows, columns, _signed(counts)
 
     def to_dense(self) -> Array:
-        return _signed(self._tabulation.dense()).reshape(self.shape)
+        return _signed(self._reading.dense()).reshape(self.shape)
 
     def to_sparse(self) -> Any:
         """A `scipy.sparse.csr_array`."""
@@ -68,8 +69,8 @@ class Table:
         return f"<Table of {self.shape[0]} x {self.shape[1]} clusters>"
 
 
-def tabulate_cells(rows: Array, columns: Array, counts: Array) -> _core.Tabulation:
-    return _core.tabulate_verbatim(_core.numbers(rows), _core.numbers(columns), counts.view(np.uint64))
+def tabulate_cells(rows: Array, columns: Array, counts: Array) -> _core.Reading:
+    return _core.read_verbatim(*(array_column(values, "a table") for values in (rows, columns, counts)))
 
 
 def _from_cells(rows: Array, columns: Array, counts: Array) -> Table:

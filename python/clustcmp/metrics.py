@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arrays import Array, as_array, is_sparse, whole_counts
-from ._labels import read_labels
+from ._labels import array_column, hold
 from ._table import Table, tabulate_cells
 
 __all__ = [
@@ -146,11 +146,11 @@ def _check_average(method: str) -> None:
         raise ValueError(f"average_method must be one of {_AVERAGES}, not {method!r}")
 
 
-def _index(table: _core.Tabulation | None, name: str, if_empty: float) -> float:
+def _index(table: _core.Reading | None, name: str, if_empty: float) -> float:
     return if_empty if table is None else cast(float, _core.index(table, name))
 
 
-def _tabulate(labels_true: Any, labels_pred: Any) -> _core.Tabulation | None:
+def _tabulate(labels_true: Any, labels_pred: Any) -> _core.Reading | None:
     """None if there are no items."""
     true, predicted = _flat_column(labels_true, "labels_true"), _flat_column(labels_pred, "labels_pred")
     if true.size != predicted.size:
@@ -158,18 +158,18 @@ def _tabulate(labels_true: Any, labels_pred: Any) -> _core.Tabulation | None:
     if true.size == 0:
         return None
     try:
-        return _core.tabulate_verbatim(true, predicted, None)
+        return _core.read_verbatim(true, predicted, None)
     except _core.NotWholeNumber:
         pass
     true, predicted = _ranks_if_continuous(labels_true, "labels_true"), _ranks_if_continuous(labels_pred, "labels_pred")
-    return _core.tabulate_verbatim(true, predicted, None)
+    return _core.read_verbatim(true, predicted, None)
 
 
 def _flat_column(values: Any, name: str) -> _core.Column:
-    labels = read_labels(values, name)
-    if len(labels.shape) != 1:
+    labels = hold(values, name)
+    if not isinstance(labels, _core.Column) or labels.ndim != 1:
         raise ValueError(f"{name} must be 1D: shape is {labels.shape}")
-    return labels.column
+    return labels
 
 
 def _ranks_if_continuous(values: Any, name: str) -> _core.Column:
@@ -184,10 +184,10 @@ def _ranks_if_continuous(values: Any, name: str) -> _core.Column:
     if (array % 1 != 0).any():
         message = f"Clustering metrics expects discrete values but received continuous values for {name}"
         warnings.warn(message, UserWarning, stacklevel=4)
-    return _core.numbers(np.unique(array, return_inverse=True)[1])
+    return array_column(np.unique(array, return_inverse=True)[1], name)
 
 
-def _from_contingency(contingency: Any) -> _core.Tabulation | None:
+def _from_contingency(contingency: Any) -> _core.Reading | None:
     """None if there are no items."""
     matrix: Any = contingency if is_sparse(contingency) else as_array(contingency)
     if len(matrix.shape) != 2:

@@ -1,34 +1,35 @@
 #include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
-#include "arrow.hpp"
+#include <cmath>
+
 #include "bindings.hpp"
 #include "clustcmp/core/base/limits.hpp"
+#include "columns/arrow_chunks.hpp"
+#include "columns/coded_column.hpp"
+#include "columns/memory_column.hpp"
 
 namespace clustcmp::python {
 namespace {
 
-ColumnPtr numbers(const nb::ndarray<nb::ro, nb::device::cpu>& array) {
-  const auto code = static_cast<nb::dlpack::dtype_code>(array.dtype().code);
-  const NumberKind kind = code == nb::dlpack::dtype_code::Float ? NumberKind::real
-                          : code == nb::dlpack::dtype_code::Int ? NumberKind::signed_integer
-                                                                : NumberKind::unsigned_integer;
-  return number_column({array.data(),
-                        kind,
-                        array.itemsize(),
-                        {array.shape_ptr(), array.shape_ptr() + array.ndim()},
-                        {array.stride_ptr(), array.stride_ptr() + array.ndim()}});
+using Kind = ElementType::Kind;
+
+/// From NumPy's letter for it.
+Kind kind_of(char letter) {
+  if (letter == 'S') return Kind::null_padded_text;
+  if (letter == 'U') return Kind::utf32_text;
+  if (letter == 'f') return Kind::real;
+  return letter == 'i' ? Kind::signed_integer : Kind::unsigned_integer;
 }
 
-ColumnPtr padded_texts(const nb::ndarray<nb::ro, nb::ndim<2>, nb::c_contig, nb::device::cpu>& array) {
-  if (array.itemsize() == 1) {
-    return padded_text_column(static_cast<const char*>(array.data()), array.shape(0), array.shape(1));
-  }
-  return padded_text_column(static_cast<const char32_t*>(array.data()), array.shape(0), array.shape(1));
-}
-
-ColumnPtr masked(ColumnPtr labels, const FlatArray<bool>& missing) {
-  if (missing.size() != labels->size()) throw Error("a mask must be as long as its labels");
-  return masked_column(std::move(labels), reinterpret_cast<const std::uint8_t*>(missing.data()));
+ColumnPtr array(nb::handle values, char kind, bool is_native, std::string name) {
+  Py_buffer view;
+  if (PyObject_GetBuffer(values.ptr(), &view, PyBUF_STRIDES) != 0) throw nb::python_error();
+  const std::unique_ptr<Py_buffer, decltype(&PyBuffer_Release)> released(&view, PyBuffer_Release);
+  const ElementType element{kind_of(kind), static_cast<std::size_t>(view.itemsize), !is_native};
+  return memory_column({std::move(name), Shape(view.shape, view.shape + view.ndim), element}, view.buf,
+                       Shape(view.strides, view.strides + view.ndim));
 }
 
 template <class Struct>
@@ -47,9 +48,8 @@ bool is_missing(PyObject* item) {
 bool read_item(PyObject* item, Key& number) {
   if (PyFloat_Check(item)) {
     const double value = PyFloat_AS_DOUBLE(item);
-    if (!is_whole_int64(value)) return false;
-    number = static_cast<Key>(value);
-    return true;
+    number = value >= -0x1p63 && value < 0x1p63 ? static_cast<Key>(value) : 0;
+    return static_cast<double>(number) == value;
   }
   number = PyLong_AsLongLong(item);
   return number != -1 || PyErr_Occurred() == nullptr;
@@ -63,17 +63,23 @@ bool read_item(PyObject* item, std::string_view& text) {
   return bytes != nullptr;
 }
 
+template <class Value>
+ColumnPtr owning_column(Buffer<Value> values, Kind kind, const Shape& shape, const std::string& name) {
+  const auto parts = std::make_shared<std::pair<Buffer<Value>, ColumnPtr>>(std::move(values), nullptr);
+  auto& [kept, column] = *parts;
+  Shape strides = strides_of(shape);
+  for (std::uint64_t& stride : strides) stride *= sizeof(Value);
+  column = memory_column({name, shape, {kind, sizeof(Value)}}, kept.data(), std::move(strides));
+  return {parts, column.get()};
+}
+
 /// Null unless each item is missing or can be read as a Label.
 template <class Label>
-ColumnPtr column_of_objects(const nb::tuple& items) {
-  struct Parts {
-    Buffer<Label> labels;
-    Buffer<std::uint8_t> missing;
-    ColumnPtr column;
-  };
-  const auto parts = std::make_shared<Parts>();
-  parts->labels.reserve(items.size());
-  parts->missing.reserve(items.size());
+ColumnPtr column_of_objects(const nb::tuple& items, Kind kind, const Shape& shape, const std::string& name) {
+  Buffer<Label> labels;
+  Buffer<std::uint8_t> marks;
+  labels.reserve(items.size());
+  marks.reserve(items.size());
   for (const nb::handle item : items) {
     Label label{};
     const bool missing = is_missing(item.ptr());
@@ -83,16 +89,18 @@ ColumnPtr column_of_objects(const nb::tuple& items) {
       PyErr_Clear();
       return nullptr;
     }
-    parts->labels.push_back(label);
-    parts->missing.push_back(missing ? 1 : 0);
+    labels.push_back(label);
+    marks.push_back(missing ? 1 : 0);
   }
-  parts->column = masked_column(list_column(parts->labels), parts->missing.data());
-  return {parts, parts->column.get()};
+  ColumnPtr column = owning_column(std::move(labels), kind, shape, name);
+  if (std::ranges::count(marks, 1) == 0) return column;
+  return masked_column(std::move(column),
+                       owning_column(std::move(marks), Kind::unsigned_integer, shape, name));
 }
 
-ColumnPtr objects(const nb::tuple& items) {
-  const ColumnPtr column = column_of_objects<Key>(items);
-  return column ? column : column_of_objects<std::string_view>(items);
+ColumnPtr objects(const nb::tuple& items, const Shape& shape, const std::string& name) {
+  const ColumnPtr column = column_of_objects<Key>(items, Kind::signed_integer, shape, name);
+  return column ? column : column_of_objects<std::string_view>(items, Kind::text_view, shape, name);
 }
 
 /// Numbers the distinct objects in the order that they first occur.
@@ -114,22 +122,30 @@ nb::tuple factorize(const nb::tuple& items) {
 }  // namespace
 
 void bind_columns(nb::module_& module) {
-  nb::class_<Column>(module, "Column").def_prop_ro("size", &Column::size);
-  module.def("numbers", numbers, nb::arg().noconvert(), nb::keep_alive<0, 1>());
-  module.def("padded_texts", padded_texts, nb::arg().noconvert(), nb::keep_alive<0, 1>());
+  nb::class_<Column>(module, "Column")
+      .def_prop_ro("size", &Column::size)
+      .def_prop_ro("ndim", [](const Column& self) { return self.shape().size(); })
+      .def_prop_ro("shape", [](const Column& self) { return nb::tuple(nb::cast(self.shape())); });
+  module.def("array", array, nb::keep_alive<0, 1>());
   module.def("objects", objects, nb::keep_alive<0, 1>());
-  module.def("masked", masked, nb::arg(), nb::arg().noconvert(), nb::keep_alive<0, 2>());
+  module.def("masked", masked_column);
   module.def("coded", coded_column);
   module.def(
       "arrow_array",
-      [](const nb::capsule& schema, const nb::capsule& array) {
+      [](const nb::capsule& schema, const nb::capsule& array, std::string name) {
         return arrow_column(contents<ArrowSchema>(schema, "arrow_schema"),
-                            contents<ArrowArray>(array, "arrow_array"));
+                            contents<ArrowArray>(array, "arrow_array"), std::move(name));
       },
       nb::keep_alive<0, 2>());
-  module.def("arrow_stream", [](const nb::capsule& stream) {
-    return arrow_column(contents<ArrowArrayStream>(stream, "arrow_array_stream"));
-  });
+  nb::class_<ArrowChunks>(module, "ArrowChunks")
+      .def("__init__",
+           [](ArrowChunks* self, const nb::capsule& stream, const std::string& name) {
+             new (self) ArrowChunks(contents<ArrowArrayStream>(stream, "arrow_array_stream"), name);
+           })
+      .def_prop_ro("size", &ArrowChunks::size)
+      .def_prop_ro("is_table", &ArrowChunks::is_table)
+      .def("names", &ArrowChunks::names)
+      .def("column", &ArrowChunks::column, nb::keep_alive<0, 1>());
   module.def("factorize", factorize);
 }
 

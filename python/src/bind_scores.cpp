@@ -6,8 +6,8 @@
 #include "bindings.hpp"
 #include "clustcmp/core/indices/registry.hpp"
 #include "clustcmp/core/score.hpp"
+#include "engine/read_tables.hpp"
 #include "sklearn_scores.hpp"
-#include "tabulate.hpp"
 #include "without_gil.hpp"
 
 namespace clustcmp::python {
@@ -31,9 +31,9 @@ nb::tuple to_python(const Scores& scores) {
 
 /// Computes one thing from a table's sums.
 template <class Formula>
-auto evaluate(const Tabulation& tabulation, const Formula& formula) {
-  return without_gil({tabulation.table.cells()}, [&](const Execution& execution) {
-    Comparison comparison(tabulation.table, execution);
+auto evaluate(const Reading& reading, const Formula& formula) {
+  return without_gil({reading.table.cells()}, [&](const Execution& execution) {
+    Comparison comparison(reading.table, execution);
     return formula(comparison);
   });
 }
@@ -52,14 +52,16 @@ std::array<std::int64_t, 4> ordered_pairs(Comparison& comparison) {
 }  // namespace
 
 void bind_scores(nb::module_& module) {
-  using Counted = const Tabulation&;
+  using Counted = const Reading&;
   using Names = const std::optional<std::vector<std::string>>&;
-  nb::class_<ScoreRequest>(module, "Request").def(nb::new_([](Names pairings, Names indices) {
-    return make_request(pairings, indices);
-  }));
+  nb::class_<ScoreRequest>(module, "ScoreRequest")
+      .def(nb::new_([](Names pairings, Names indices, bool has_features) {
+        return make_request(pairings, indices, has_features);
+      }));
   module.def("score", [](Counted counted, const ScoreRequest& request, std::optional<int> threads) {
     return to_python(without_gil({counted.table.cells(), threads}, [&](const Execution& execution) {
-      return score(counted.table, request, execution);
+      return score(counted.table, request, execution,
+                   counted.feature_sums ? &*counted.feature_sums : nullptr);
     }));
   });
   module.def("index",

@@ -35,14 +35,13 @@ template <class T>
 
 /// Decodes UTF-8, with the error handler of that name.
 [[nodiscard]] nb::object to_str(std::string_view text, const char* errors);
-/// A message of the core, with the program's options written as keyword arguments.
-[[nodiscard]] nb::object in_python_terms(std::string message);
 /// Two int64 arrays: the rows that have a column, and those columns.
 [[nodiscard]] nb::tuple paired_rows_and_columns(std::span<const ClusterId> column_of_row);
 
 // python/clustcmp/_core.pyi describes what these add to the module.
 void bind_columns(nb::module_& module);
 void bind_tables(nb::module_& module);
+void bind_engine(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_pairings(nb::module_& module);
 

@@ -1,15 +1,32 @@
+#include <fmt/format.h>
 #include "bindings.hpp"
-#include "key_maker.hpp"
+
+#include "columns/column.hpp"
+#include "formats/files/find_files.hpp"
 
 namespace clustcmp::python {
 namespace {
 
-/// Raises `type` in place of the core's errors.
-void translate(const std::exception_ptr& failure, void* type) {
+/// Raises Python's exceptions in place of ours.
+void translate(const std::exception_ptr& failure, void* not_whole_number) {
+  const auto raise = [](PyObject* type, std::string_view message) {
+    PyErr_SetObject(type, to_str(message, "replace").ptr());
+  };
   try {
     std::rethrow_exception(failure);
+  } catch (const NoSuchFile& error) {
+    raise(
+        PyExc_FileNotFoundError,
+        fmt::format("{} (a str is a source, as in 'cells.csv:cluster'; labels go in a list)", error.what()));
+  } catch (const ItemError& error) {
+    if (error.number.empty()) return raise(PyExc_ValueError, error.what());
+    raise(
+        static_cast<PyObject*>(not_whole_number),
+        fmt::format(
+            "{} holds {} at index {}, which is not a whole number of 64 bits; for scores, take their argmax",
+            error.column, error.number, error.index));
   } catch (const Error& error) {
-    PyErr_SetObject(static_cast<PyObject*>(type), in_python_terms(error.what()).ptr());
+    raise(PyExc_ValueError, error.what());
   }
 }
 
@@ -21,30 +38,19 @@ nb::object to_str(std::string_view text, const char* errors) {
   return nb::steal(decoded);
 }
 
-nb::object in_python_terms(std::string message) {
-  constexpr std::pair<std::string_view, std::string_view> terms[] = {{"--ignore-", "ignore_"},
-                                                                     {"--singletons-", "singletons_"},
-                                                                     {"_reference -1", "_reference=-1"},
-                                                                     {"_candidate -1", "_candidate=-1"},
-                                                                     {", or centroid with --features", ""}};
-  for (const auto& [option, keyword] : terms) {
-    for (std::size_t place = 0; (place = message.find(option, place)) != std::string::npos;) {
-      message.replace(place, option.size(), keyword);
-    }
-  }
-  return to_str(message, "replace");
-}
-
 }  // namespace clustcmp::python
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro fixes the signature.
 NB_MODULE(_core, module) {
   using namespace clustcmp::python;
   module.attr("version") = CLUSTCMP_VERSION;
-  nb::register_exception_translator(translate, PyExc_ValueError);
-  const nb::exception<NotWholeNumber> not_whole_number(module, "NotWholeNumber", PyExc_ValueError);
+  const nb::object not_whole_number =
+      nb::steal(PyErr_NewException("clustcmp._core.NotWholeNumber", PyExc_ValueError, nullptr));
+  module.attr("NotWholeNumber") = not_whole_number;
+  nb::register_exception_translator(translate, not_whole_number.inc_ref().ptr());
   bind_columns(module);
   bind_tables(module);
+  bind_engine(module);
   bind_scores(module);
   bind_pairings(module);
 }

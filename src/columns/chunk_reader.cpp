@@ -1,66 +1,12 @@
 #include "columns/chunk_reader.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
+
+#include "columns/strided_copy.hpp"
 
 namespace clustcmp {
 namespace {
-
-/// One loop of a strided copy. Steps are in bytes.
-struct Loop {
-  std::uint64_t count;
-  std::uint64_t from_step;
-  std::uint64_t to_step;
-};
-
-/// A copy of `run` consecutive bytes inside nested loops, the innermost last.
-class StridedCopy {
- public:
-  void plan(const Shape& lengths, const Shape& from_strides, const Shape& to_strides, std::size_t element) {
-    loops_.clear();
-    for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
-      if (lengths[axis] == 1) continue;
-      loops_.push_back({lengths[axis], from_strides[axis] * element, to_strides[axis] * element});
-    }
-    for (run_ = element; !loops_.empty() && loops_.back().from_step == run_ && loops_.back().to_step == run_;
-         loops_.pop_back()) {
-      run_ *= loops_.back().count;
-    }
-    if (run_ == element && !loops_.empty()) {
-      std::iter_swap(std::ranges::max_element(loops_, {}, &Loop::count), loops_.end() - 1);
-    }
-  }
-
-  [[nodiscard]] bool is_one_run() const { return loops_.empty(); }
-
-  void copy(const std::byte* from, std::byte* to, std::size_t level = 0) const {
-    if (loops_.empty()) return repeat({1, 0, 0}, from, to, run_);
-    const Loop loop = loops_[level];
-    if (level + 1 == loops_.size()) return copy_runs(loop, from, to);
-    for (std::uint64_t i = 0; i < loop.count; ++i)
-      copy(from + i * loop.from_step, to + i * loop.to_step, level + 1);
-  }
-
- private:
-  static void repeat(Loop loop, const std::byte* from, std::byte* to, auto bytes) {
-    for (std::uint64_t i = 0; i < loop.count; ++i) {
-      std::memcpy(to + i * loop.to_step, from + i * loop.from_step, bytes);
-    }
-  }
-
-  /// A size that the compiler knows turns memcpy into one move.
-  void copy_runs(Loop loop, const std::byte* from, std::byte* to) const {
-    if (run_ == 1) return repeat(loop, from, to, std::integral_constant<std::size_t, 1>());
-    if (run_ == 2) return repeat(loop, from, to, std::integral_constant<std::size_t, 2>());
-    if (run_ == 4) return repeat(loop, from, to, std::integral_constant<std::size_t, 4>());
-    if (run_ == 8) return repeat(loop, from, to, std::integral_constant<std::size_t, 8>());
-    repeat(loop, from, to, run_);
-  }
-
-  std::vector<Loop> loops_;
-  std::size_t run_ = 0;
-};
 
 std::uint64_t end_of(const Box& box, std::size_t axis) { return box.start[axis] + box.lengths[axis]; }
 
@@ -122,7 +68,7 @@ class ChunkReader final : public ArrayReader {
         entry.finished &= end_of(piece, axis) == end_of(entry.box, axis);
       }
       const std::byte* from = &entry.chunk.bytes[offset_in(entry.box, entry.chunk.strides, piece) * element_];
-      copy_.plan(piece.lengths, entry.chunk.strides, strides, element_);
+      copy_.plan(piece.lengths, entry.chunk.strides, element_, strides, element_);
       if (copy_.is_one_run() && piece.size() * element_ == gathered_.size()) {
         result_ = from;
       } else {

@@ -109,9 +109,11 @@ class ItemError : public Error {
   ItemError(const std::string& description, std::uint64_t item, const BadValue& bad)
       : Error(description + ", at index " + std::to_string(item) + ": " + bad.problem),
         column(description),
+        index(item),
         number(bad.number) {}
 
   std::string column;
+  std::uint64_t index;
   std::string number;
 };
 

@@ -1,38 +1,24 @@
+import itertools
 import json
 import math
 import pickle
 import signal
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 
+import h5py
 import numpy as np
 import oracle
 import pandas as pd
 import program
+import pyarrow as pa
 import pytest
+from results import figures, program_figures
 
 import clustcmp
 
 CASES = json.loads((program.ROOT / "tests/support/cases.json").read_text())
-
-
-def figures(result):
-    """In the form of the program's JSON."""
-    return {
-        "items": result.items,
-        "ignored_items": result.ignored_items,
-        "cells": result.cells,
-        "reference": asdict(result.reference),
-        "candidate": asdict(result.candidate),
-        "pairings": {
-            name: {"weight": pairing.weight, "pairs": pairing.pairs, "of_optimal": pairing.of_optimal}
-            for name, pairing in result.pairings.items()
-        },
-        "indices": result.indices,
-    }
 
 
 def close_to(value):
@@ -66,8 +52,7 @@ def test_the_oracle_agrees():
 def test_the_program_gives_the_same_figures(tmp_path, threads):
     reference, candidate = noisy_labels(300_000, 300)
     path = program.write_hdf5(tmp_path / "data.h5", reference=reference, candidate=candidate)
-    expected = program.compare(path, "--ignore-candidate", 0, "--singletons-reference", -1)
-    del expected["aligned_by"], expected["reference"]["source"], expected["candidate"]["source"]
+    expected = program_figures(path, "--ignore-candidate", 0, "--singletons-reference", -1)
     result = clustcmp.compare(reference, candidate, ignore_candidate=0, singletons_reference=[-1], threads=threads)
     assert figures(result) == expected
 
@@ -154,21 +139,58 @@ def test_batches_may_differ_in_number_type():
     assert (result.table.to_dense().tolist(), result.ignored_items) == ([[3, 0], [0, 3]], 4)
 
 
+def assert_same(result, whole):
+    assert (figures(result), result.notes) == (figures(whole), whole.notes)
+    assert result.table.reference.tolist() == whole.table.reference.tolist()
+    assert result.table.to_dense().tolist() == whole.table.to_dense().tolist()
+
+
+BATCHES = [
+    [1, 0],
+    [2**63, 1],
+    [-1, None],
+    np.array([-128, 1], np.int8),
+    np.array([2**64 - 1, 10**18], np.uint64),
+    np.array([1, np.nan]),
+    pd.Categorical([1, 7]),
+    pd.Categorical(["b", "1"]),
+    ["01", " b", ""],
+    np.array(["10", "9", "NA"]),
+]
+
+
+@pytest.mark.parametrize("options", [{}, {"ignore_reference": "b", "singletons_reference": 1}])
+def test_batches_of_any_types_give_the_result_of_the_whole(options):
+    for first, second in itertools.product(BATCHES, repeat=2):
+        accumulator = clustcmp.Accumulator(**options)
+        for batch in first, second:
+            accumulator.update(batch, range(len(batch)))
+        whole = clustcmp.compare([*first, *second], [*range(len(first)), *range(len(second))], **options)
+        assert_same(accumulator.result(), whole)
+
+
+def test_categories_stay_apart_over_batches():
+    accumulator = clustcmp.Accumulator()
+    for batch in pd.Categorical(["1", "01"]), ["01", ""], [1, 2]:
+        accumulator.update(batch, [0, 1])
+    table = accumulator.result().table
+    assert (table.reference.tolist(), table.to_dense().tolist()) == (["01", "1", "2"], [[1, 1], [2, 0], [0, 1]])
+
+
 @pytest.mark.parametrize(
-    "first, second, message",
+    "second, message",
     [
-        ([1], np.append(np.ones(100_000), 0.5), "holds 0.5"),
-        ([1], ["a"], "text in this batch and numbers in earlier"),
-        (["a"], [1], "number 1 in this batch and text labels"),
-        ([1], [2**63], "int64 labels in earlier"),
-        ([2**63], [-1], "uint64 labels in earlier"),
+        (np.append(np.ones(100_000), 0.5), "holds 0.5 at index 100000"),
+        (np.eye(3)[[0, 1, 2, 2]], "one-hot"),
+        (pd.DataFrame({"a": [1], "b": [2]}), "has 2 columns"),
+        (pa.table({"a": [1], "b": [2]}), "has 2 columns"),
     ],
 )
-def test_a_refused_batch_leaves_the_total_as_it_was(first, second, message):
+def test_a_refused_batch_leaves_the_total_as_it_was(second, message):
     accumulator = clustcmp.Accumulator()
-    accumulator.update(first, [0])
+    accumulator.update([1], [0])
     with pytest.raises(ValueError, match=message):
-        accumulator.update(second, np.zeros(len(second)))
+        accumulator.update(second, np.zeros(np.size(second)))
     assert accumulator.result().items == 1
 
 
@@ -180,21 +202,23 @@ def test_threads_can_share_an_accumulator():
     assert figures(accumulator.result()) == figures(clustcmp.compare(reference, candidate))
 
 
-def test_another_thread_can_run_and_interrupt():
+def interrupt(call):
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        call()
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_another_thread_can_run_and_interrupt(tmp_path):
     hours_of_work = np.broadcast_to(np.int8(1), 10**13)
     accumulator = clustcmp.Accumulator()
     accumulator.update([0], [0])
-
-    def interrupt():
-        time.sleep(0.1)
-        signal.raise_signal(signal.SIGINT)
-
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=interrupt).start()
-    with pytest.raises(KeyboardInterrupt):
-        accumulator.update(hours_of_work, hours_of_work)
-    signal.signal(signal.SIGINT, previous)
+    interrupt(lambda: accumulator.update(hours_of_work, hours_of_work))
     assert accumulator.result().items == 1
+    with h5py.File(path := tmp_path / "blank.h5", "w") as file:
+        file.create_dataset("labels", hours_of_work.shape, np.int8, chunks=1 << 22)
+    interrupt(lambda: clustcmp.compare(path, hours_of_work, allow_unwritten=True))
 
 
 @pytest.mark.parametrize("labels", [pd.Categorical([1.0, 1.5, 1.5]), np.array([0, 1, 1], "M8[ns]")])

@@ -4,6 +4,7 @@ import datetime
 import tracemalloc
 from collections import Counter
 
+import h5py
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -92,7 +93,9 @@ def test_every_holder_gives_the_plain_count(hold, labels):
         assert cells(hold(values)) == plain_cells(values)
 
 
-@pytest.mark.parametrize("dtype", ["i1", "i2", ">i4", "i4", "i8", "u1", "u2", "u4", ">u8", "f2", "f4", ">f8", "g"])
+@pytest.mark.parametrize(
+    "dtype", ["i1", "i2", ">i4", "i4", "i8", "u1", "u2", "u4", ">u8", "f2", "f4", ">f8", "g", ">g"]
+)
 def test_every_number_type(dtype):
     assert cells(np.array(NUMBERS, dtype)) == plain_cells(NUMBERS)
 
@@ -162,6 +165,10 @@ def test_columns_are_not_copied(hold):
         ([b"\xff", b"a", "a"], ["a", "\udcff"]),
         (["\udcff", pd.NA, "a"], ["a", "\udcff"]),
         (pd.Categorical([0.5, None, 2.0]), ["0.5", "2"]),
+        (pd.Categorical(["1", "01", "1"]), ["01", "1"]),
+        (pl.Series(["1", "01", "1"], dtype=pl.Categorical), ["01", "1"]),
+        ([b"1", "01", np.int8(1)], ["01"]),
+        (pl.DataFrame({"day": [datetime.date(2020, 1, 2)] * 3}), ["2020-01-02"]),
         (pd.Categorical(range(100))[[70, 5, 70]], [5, 70]),
         (pl.Series([datetime.date(2020, 1, 2), None, None]), ["2020-01-02"]),
     ],
@@ -176,10 +183,11 @@ def test_labels_come_back_in_order(labels, expected):
         ([1, 2.5], ValueError, "reference holds 2.5"),
         (np.array([1, np.inf]), ValueError, "reference holds inf"),
         (pa.array([1, 1e19]), ValueError, "reference holds 1e"),
-        ([None, None], ValueError, "no items"),
-        (pl.Series([None, None]), ValueError, "no items"),
+        ([None, None], ValueError, "no item is left"),
+        (pl.Series([None, None]), ValueError, "no item is left"),
         ([1, 2, 3], ValueError, r"reference has shape \(3,\) but candidate has shape \(2,\)"),
-        ("ab", TypeError, "not a str"),
+        ("ab", FileNotFoundError, "cannot open ab.*labels go in a list"),
+        (b"ab", TypeError, "not a bytes"),
         ({1, 2}, TypeError, "not a set"),
         (None, TypeError, "a single NoneType"),
         ([[1], [2, 3]], TypeError, "one label per item"),
@@ -190,6 +198,14 @@ def test_labels_come_back_in_order(labels, expected):
 def test_what_is_not_labels_is_refused(labels, error, message):
     with pytest.raises(error, match=message):
         clustcmp.compare(labels, [0, 1])
+
+
+def test_any_layout_follows_the_chunks_of_a_file(tmp_path):
+    volume = RANDOM.integers(5, size=(40, 300, 700))
+    with h5py.File(path := tmp_path / "volume.h5", "w") as file:
+        file.create_dataset("labels", data=volume, chunks=(8, 32, 32))
+    for same in volume, np.asfortranarray(volume), volume[::-1].copy()[::-1], np.repeat(volume, 2)[::2]:
+        assert clustcmp.compare(path, same).cells == 5
 
 
 def test_items_that_may_not_line_up_are_refused():

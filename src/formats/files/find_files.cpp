@@ -54,8 +54,8 @@ FoundFiles split(const std::string& argument) {
   const std::string path = argument.substr(0, argument.rfind(':'));
   if (path.empty())
     throw Error(fmt::format("the source '{}' has no path; write it as PATH[:NAME]", argument));
-  if (is_glob(path)) throw Error(fmt::format("no file matches {}", path));
-  throw Error(fmt::format("cannot open {}: no such file or directory", path));
+  if (is_glob(path)) throw NoSuchFile(fmt::format("no file matches {}", path));
+  throw NoSuchFile(fmt::format("cannot open {}: no such file or directory", path));
 }
 
 void add_directory(const fs::path& directory, std::vector<fs::path>& files) {

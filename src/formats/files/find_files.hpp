@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "clustcmp/core/base/error.hpp"
+
 namespace clustcmp {
 
 /// A `PATH[:NAME]`, with its files found.
@@ -14,7 +16,12 @@ struct FoundFiles {
   std::vector<std::filesystem::path> files;  // in natural order; at least one
 };
 
-/// Throws Error if nothing is at the path.
+class NoSuchFile : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws NoSuchFile if nothing is at the path.
 [[nodiscard]] FoundFiles find_files(const std::string& argument);
 
 [[nodiscard]] bool same_files(const std::vector<std::filesystem::path>& left,
