@@ -10,6 +10,7 @@ struct Field {
   std::string name;                   // what a user would type
   std::optional<std::string> header;  // what the file calls it, if anything
   bool is_index = false;              // the format's own ids
+  bool is_slice = false;              // the user chose this part of an array
 };
 
 /// What a column is read for. Only a format without types, in which all is text, needs to know.

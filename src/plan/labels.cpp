@@ -138,13 +138,14 @@ void check_holds_labels(const Column& array) {
       is_one_hot = reader.is_one_hot(axis, even_part(lines, line, sampled).begin);
     if (!is_one_hot) continue;
     throw Error(
-        fmt::format("{} is a one-hot matrix of {}, not labels; take its argmax along the {} dimension",
+        fmt::format("{} is a one-hot matrix of {}, not labels; take its argmax along the {} dimension, or "
+                    "give a slice such as [:] if it does hold labels",
                     array.description(), shape_text(array.shape()), axis == 0 ? "first" : "last"));
   }
   if ((shape.back() == 3 || shape.back() == 4) && reader.holds_bytes()) {
     throw Error(fmt::format(
         "{} holds bytes in the shape {}, as the channels of a colour image are; make one integer of "
-        "each colour, or flatten it if each byte is a label",
+        "each colour, or give a slice: [...,0] for one channel, or [:] if each byte is a label",
         array.description(), shape_text(array.shape())));
   }
 }

@@ -79,7 +79,7 @@ class Planner {
     std::vector<PlannedColumn> planned;
     std::vector<Field> bare;
     for (const ChosenColumn& column : columns) {
-      check_holds_labels(*survey_.column(column));
+      if (!column.field.is_slice) check_holds_labels(*survey_.column(column));
       planned.push_back(
           {place, column.field.key, column.source.argument, store.has_bare_words(column.field.key)});
       if (planned.back().has_bare_words && !options_.missing.are_given()) bare.push_back(column.field);

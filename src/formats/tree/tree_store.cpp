@@ -4,6 +4,7 @@
 
 #include "columns/stacked_column.hpp"
 #include "formats/tree/label_tree.hpp"
+#include "formats/tree/sliced_store.hpp"
 
 namespace clustcmp {
 namespace {
@@ -96,7 +97,7 @@ class ArrayStore final : public Store {
 }  // namespace
 
 StorePtr tree_store(const Opening& opening, OpenTree open) {
-  return std::make_shared<TreeStore>(opening, std::move(open));
+  return with_slices(std::make_shared<TreeStore>(opening, std::move(open)));
 }
 
 StorePtr array_store(ColumnPtr array) { return std::make_shared<ArrayStore>(std::move(array)); }
@@ -105,7 +106,7 @@ StorePtr array_store(const Opening& opening,
                      const std::function<ColumnPtr(const std::filesystem::path&)>& open) {
   std::vector<ColumnPtr> parts(opening.files.size());
   std::ranges::transform(opening.files, parts.begin(), open);
-  return array_store(stacked_files(std::move(parts), opening.path));
+  return with_slices(array_store(stacked_files(std::move(parts), opening.path)));
 }
 
 }  // namespace clustcmp
