@@ -86,9 +86,10 @@ class Sources:
         }
 
     def _frame_series(self, roles: set[str]) -> None:
+        """Makes frames of columns, so that they can have an index."""
         for role in roles:
             if isinstance(held := self._held[role], _core.Column):
-                self._held[role] = _series_frame(role, held)
+                self._held[role] = Frame(role, held.size, [(role, partial(only_column, held))])
 
     def _place_counts(self) -> None:
         """Counts that go with a side's rows become a column of its frame, and so share its ids."""
@@ -138,7 +139,7 @@ class Sources:
         for role, frame in self._held.items():
             if isinstance(frame, Frame) and frame.name == role:
                 if role in indexes:
-                    _add_index(frame, indexes[role])
+                    _add_index(frame, indexes[role], self._options.id)
                 stores[role] = frame.store(role in indexes, self._options.id)
         return stores
 
@@ -192,17 +193,13 @@ def _is_default(index: Any) -> bool:
     return index.name is None and is_instance(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1)
 
 
-def _series_frame(name: str, column: _core.Column) -> Frame:
-    return Frame(name, column.size, [(name, lambda: column)])
-
-
-def _add_index(frame: Frame, index: Any) -> None:
-    """A MultiIndex gives its levels, for `id` to name, and then all of them as one."""
+def _add_index(frame: Frame, index: Any, ids: list[str]) -> None:
+    """A MultiIndex gives the levels that `ids` name, and then all of them as one."""
 
     def add(name: str, values: Any) -> None:
         frame.columns.append((name, lambda: read_labels(values(), f"the index of {frame.name}")))
 
     for level, name in enumerate(index.names if index.nlevels > 1 else []):
-        if name is not None and str(name) not in frame.names:
+        if str(name) in ids and str(name) not in frame.names:
             add(str(name), partial(index.get_level_values, level))
     add("index" if index.name is None or str(index.name) in frame.names else str(index.name), index.to_flat_index)

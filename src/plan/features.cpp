@@ -29,10 +29,10 @@ std::vector<Field> feature_fields(Survey& survey, const std::string& glob, const
     const Profile& profile = column.profile();
     const bool is_named_as_labels =
         field.header && (field.name == sides[0].source.name || field.name == sides[1].source.name);
-    const bool holds_ids = !profile.fractional && profile.all_differ() &&
-                           (profile.numbers_its_rows || field.is_index || is_usual_id_name(column.header()) ||
-                            joined_on.contains(field.key));
-    const bool is_free = !in_use.contains(field.key) && !is_named_as_labels && !holds_ids;
+    const bool holds_ids =
+        !profile.fractional && profile.all_differ() &&
+        (profile.numbers_its_rows || is_usual_id_name(column.header()) || joined_on.contains(field.key));
+    const bool is_free = !field.is_index && !in_use.contains(field.key) && !is_named_as_labels && !holds_ids;
     if (is_free && profile.numbers > profile.words && matches_glob(glob, field.name)) fields.push_back(field);
   }
   return fields;

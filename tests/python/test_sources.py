@@ -158,6 +158,11 @@ def test_features_add_the_centroid_pairing(files):
     points = OLD[["x", "y"]]
     for features in points, pl.from_pandas(points), points.to_numpy(), points.to_numpy().tolist():
         assert figures(clustcmp.compare(OLD["n"], NEW["cluster"], features=features)) == expected
+    repeating = OLD.set_axis(OLD.index % 7)
+    result = clustcmp.compare(
+        repeating.assign(y=NEW["cluster"].to_numpy()), label=("n", "y"), features=repeating[["x", "y"]]
+    )
+    assert figures(result) == expected
     points = OLD[["record_id", "x", "y"]][::-1]
     result = clustcmp.compare(OLD, NEW, id="record_id", label="cluster", features=points)
     assert figures(result) == joined(features=JOINED[["x", "y"]])
