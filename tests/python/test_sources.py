@@ -160,7 +160,7 @@ def test_features_add_the_centroid_pairing(files):
         assert figures(clustcmp.compare(OLD["n"], NEW["cluster"], features=features)) == expected
     repeating = OLD.set_axis(OLD.index % 7)
     result = clustcmp.compare(
-        repeating.assign(y=NEW["cluster"].to_numpy()), label=("n", "y"), features=repeating[["x", "y"]]
+        repeating.assign(found=NEW["cluster"].to_numpy()), label=("n", "found"), features=repeating[["x", "y"]]
     )
     assert figures(result) == expected
     points = OLD[["record_id", "x", "y"]][::-1]
