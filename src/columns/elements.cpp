@@ -1,6 +1,8 @@
 #include "columns/elements.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
 #include <cmath>
 #include <concepts>
 #include <cstring>
@@ -49,6 +51,22 @@ LabelType ElementType::label_type() const {
   if (is_text()) return LabelType::text;
   return kind == Kind::unsigned_integer && size == 8 ? LabelType::unsigned_integer
                                                      : LabelType::signed_integer;
+}
+
+std::optional<ElementType> numpy_element(std::string_view name) {
+  const bool swapped = name.starts_with(std::endian::native == std::endian::little ? '>' : '<');
+  name.remove_prefix(std::min(name.find_first_not_of("<>|="), name.size()));
+  std::uint32_t count = 0;
+  if (name.empty() || std::from_chars(name.begin() + 1, name.end(), count).ptr != name.end() || count == 0)
+    return std::nullopt;
+  const std::size_t size = count;
+  const bool is_word = std::has_single_bit(size) && size <= 8;
+  if (name[0] == 'i' && is_word) return {{Kind::signed_integer, size, swapped}};
+  if ((name[0] == 'u' && is_word) || name == "b1") return {{Kind::unsigned_integer, size, swapped}};
+  if (name[0] == 'f' && is_word && size > 1) return {{Kind::real, size, swapped}};
+  if (name[0] == 'S') return {{Kind::null_padded_text, size}};
+  if (name[0] == 'U') return {{Kind::utf32_text, size * sizeof(char32_t), swapped}};
+  return std::nullopt;
 }
 
 Bytes ElementDecoder::in_own_order(Bytes bytes, std::size_t word) {

@@ -26,6 +26,9 @@ struct ElementType {
   [[nodiscard]] LabelType label_type() const;
 };
 
+/// From NumPy's name for a type, such as <i4. Nothing if it cannot hold labels.
+[[nodiscard]] std::optional<ElementType> numpy_element(std::string_view name);
+
 /// Turns stored elements into values.
 class ElementDecoder {
  public:

@@ -1,11 +1,13 @@
 #include "engine/count_items.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 
 #include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/count/sieve.hpp"
 #include "engine/item_walk.hpp"
+#include "formats/pack.hpp"
 
 namespace clustcmp {
 namespace {
@@ -120,6 +122,23 @@ std::vector<Counted> count_items(Items& items, const Ranks& ranks, const Executi
     counted[candidate].keyed = counters[candidate].freeze();
   });
   return std::move(counted);
+}
+
+Count count_absent_chunks(const Items& items, std::size_t candidate, const Ranks& ranks) {
+  AbsentChunks::Words all = items.reference.absent_chunks().words();
+  const auto add = [&](const AbsentChunks::Words& words) {
+    for (const auto& [place, bits] : words) all[place] |= bits;
+  };
+  add(items.candidates[candidate].absent_chunks().words());
+  if (items.counts) add(items.counts->absent_chunks().words());
+  const int senders = ranks.all_hold(all.empty()) ? 0 : ranks.size();
+  for (int from = 1; from < senders; ++from) {
+    const std::string sent = ranks.broadcast(from == ranks.rank() ? pack(all) : "", from);
+    if (ranks.is_root()) add(unpack_as<AbsentChunks::Words>(sent));
+  }
+  Count count = 0;
+  for (const auto& [place, bits] : all) count += std::popcount(bits);
+  return count;
 }
 
 }  // namespace clustcmp

@@ -23,4 +23,7 @@ struct Counted {
 /// Counts this rank's share of the items for each candidate, in one pass. It does not communicate.
 [[nodiscard]] std::vector<Counted> count_items(Items& items, const Ranks& ranks, const Execution& execution);
 
+/// Collective. The absent chunks that went into one candidate's counts, each taken once. Only rank 0 gets it.
+[[nodiscard]] Count count_absent_chunks(const Items& items, std::size_t candidate, const Ranks& ranks);
+
 }  // namespace clustcmp

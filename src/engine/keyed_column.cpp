@@ -22,8 +22,8 @@ KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& executi
   keys_.resize(size);
   std::mutex missing_mutex;
   scan(*column_, {0, size}, execution, [&] {
-    return [&, reader = std::make_shared<KeyReader>(*column_, coder_)](Range items) {
-      const LabelRun run = reader->read(flat_box(size, items.begin, items.size()));
+    return [&, read = stored_reader()](Range items) {
+      const LabelRun run = read(flat_box(size, items.begin, items.size()));
       std::visit([&](auto keys) { std::ranges::copy(keys, &keys_[items.begin]); }, run.keys);
       if (run.missing.empty()) return true;
       const std::scoped_lock lock(missing_mutex);
@@ -34,8 +34,15 @@ KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& executi
   });
 }
 
+KeyedColumn::Reader KeyedColumn::stored_reader() {
+  return [this, keys = std::make_shared<KeyReader>(*column_, coder_)](const Box& box) {
+    const AbsentChunks::Watch watch(absent_);
+    return keys->read(box);
+  };
+}
+
 KeyedColumn::Reader KeyedColumn::reader() {
-  if (!rows_) return std::bind_front(&KeyReader::read, std::make_shared<KeyReader>(*column_, coder_));
+  if (!rows_) return stored_reader();
   return [this, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
     constexpr std::size_t ahead = 64;
     const auto rows = std::span(*rows_).subspan(box.item(0), box.size());

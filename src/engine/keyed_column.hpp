@@ -1,5 +1,6 @@
 #pragma once
 
+#include "columns/absent_chunks.hpp"
 #include "columns/key_reader.hpp"
 #include "engine/join.hpp"
 
@@ -20,15 +21,20 @@ class KeyedColumn {
   /// True if the item at `place` in the walk is not in this column.
   [[nodiscard]] bool lacks(std::uint64_t place) const { return rows_ && (*rows_)[place] == no_row; }
   [[nodiscard]] Reader reader();
+  /// Those that this rank has come to.
+  [[nodiscard]] const AbsentChunks& absent_chunks() const { return absent_; }
   /// For counts: the sum of those that the walk does not come to.
   [[nodiscard]] Count sum_of_others() const;
   /// Gives back the memory of a column that is held. Only its coder can be used after this.
   void release_items();
 
  private:
+  [[nodiscard]] Reader stored_reader();
+
   ColumnPtr column_;
   RowMap rows_;
   LabelCoder coder_;
+  AbsentChunks absent_;
   Buffer<Key> keys_;
   std::vector<bool> missing_;  // empty if no label is
 };

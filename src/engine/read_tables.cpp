@@ -121,11 +121,13 @@ class Runner {
           merge_counts(std::move(counted[place].keyed), coding[0], coding[1], ranks, run_.execution);
       const std::array rules{rules_of(coding[0], run_.options.reference_rules),
                              rules_of(coding[1], run_.options.candidate_rules)};
+      const Count absent_chunks = count_absent_chunks(*items, place, ranks);
       if (place + 1 == counted.size()) items.reset();
 
       Result result{planned[0]->source, planned[1]->source, join_.columns, plan_.is_one_table};
       result.left_out = {.only_in_reference = only_in_reference,
                          .only_in_candidate = static_cast<Count>(only_in_candidate)};
+      result.absent_chunks = absent_chunks;
       result.notes = plan_.notes;
       if (!join_.unmatched.empty()) result.notes.push_back(join_.unmatched + "; they are left out");
       result.run = {ranks.size(), run_.execution.threads(), 0, count_seconds, watch.seconds()};

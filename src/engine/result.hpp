@@ -36,6 +36,7 @@ struct Result {
   std::vector<std::string> notes;
   Scores scores;
   RunFigures run;
+  Count absent_chunks = 0;  // that were read as their array's fill value
 
   [[nodiscard]] std::string aligned_by() const { return id_columns.empty() ? "position" : "id"; }
   /// As in "lined up by ...".

@@ -56,7 +56,7 @@ struct Format {
 /// for a format that we do not read.
 [[nodiscard]] const Format& format_of(const std::filesystem::path& path, InputFiles& inputs);
 
-/// Null for a directory that only holds files. Throws Error for a store of a format that we do not read.
+/// Null for a directory that only holds files.
 [[nodiscard]] const Format* format_of_directory(const std::filesystem::path& directory);
 
 }  // namespace clustcmp

@@ -9,6 +9,7 @@
 #include "formats/npy/npy.hpp"
 #include "formats/text/text.hpp"
 #include "formats/text/unpack.hpp"
+#include "formats/zarr/zarr.hpp"
 
 namespace clustcmp {
 namespace {
@@ -86,7 +87,7 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
 }  // namespace
 
 std::span<const Format> all_formats() {
-  static const std::array formats{npy_format(), hdf5_format(), text_format()};
+  static const std::array formats{npy_format(), hdf5_format(), zarr_format(), text_format()};
   return formats;
 }
 
@@ -107,12 +108,6 @@ const Format& format_of(const fs::path& path, InputFiles& inputs) {
 const Format* format_of_directory(const fs::path& directory) {
   for (const Format& format : all_formats()) {
     if (format.recognises_directory != nullptr && format.recognises_directory(directory)) return &format;
-  }
-  for (const std::string_view mark : {".zarray", ".zgroup", "zarr.json", "attributes.json"}) {
-    if (std::error_code absent; fs::exists(directory / mark, absent)) {
-      refuse_format(directory, mark == "attributes.json" ? "an N5 store" : "a Zarr store",
-                    "save the labels as HDF5, .h5ad or npy");
-    }
   }
   return nullptr;
 }

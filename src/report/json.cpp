@@ -45,6 +45,7 @@ Json json_object(const Result& result) {
   const Scores& scores = result.scores;
   return {{"items", scores.items},
           {"ignored_items", result.left_out.total()},
+          {"absent_chunks", result.absent_chunks},
           {"cells", scores.cells},
           {"aligned_by", result.aligned_by()},
           {"reference", side_object(result.reference_source, scores.reference)},

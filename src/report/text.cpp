@@ -24,6 +24,8 @@ std::string inputs_text(const Result& result) {
   text +=
       fmt::format("{}, lined up by {}", counted(result.scores.items, "item"), printable(result.alignment()));
   if (result.left_out.total() > 0) text += fmt::format("; {} left out", with_commas(result.left_out.total()));
+  if (result.absent_chunks > 0)
+    text += fmt::format("; {} read as the fill value", counted(result.absent_chunks, "absent chunk"));
   return text + '\n';
 }
 

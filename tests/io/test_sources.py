@@ -49,7 +49,7 @@ def test_files_join_in_natural_order(tmp_path, pattern):
         ("mixed", "differ in format"),
         ("dangling", "dangling/1.npy"),
         ("mixed/1.npy:labels", "nothing in it named labels"),
-        ("store.zarr:leiden", "Zarr"),
+        ("store.zarr:leiden", "store.zarr has no dataset"),
     ],
 )
 def test_sources_that_give_no_labels(tmp_path, source, problem):

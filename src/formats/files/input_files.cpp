@@ -20,6 +20,24 @@ namespace {
   throw Error(path + " changed while it was being read; compare it again when nothing is writing it");
 }
 
+FileStamp stamp_of(int descriptor, const char* path) {
+  struct stat status {};
+  if (fstatat(descriptor, path, &status, AT_EMPTY_PATH) != 0) return {};
+  return {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+/// Never 0.
+std::uint32_t digest_of(const FileStamp& stamp) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(&stamp), sizeof stamp}) | 1;
+}
+
+/// A time in the future only shows that the file comes from a machine with another clock.
+bool is_written_since(const FileStamp& stamp, std::chrono::system_clock::time_point start) {
+  using Seconds = std::chrono::duration<long double>;
+  const Seconds written = Seconds(stamp.seconds) + std::chrono::nanoseconds(stamp.nanoseconds);
+  return written > start.time_since_epoch() && written <= std::chrono::system_clock::now().time_since_epoch();
+}
+
 }  // namespace
 
 InputFile::InputFile(std::filesystem::path path)
@@ -59,13 +77,34 @@ std::string InputFile::text_at(std::uint64_t offset, std::size_t count) const {
   return text;
 }
 
-InputFiles::Stamp InputFiles::stamp_of(int descriptor, const char* path) {
-  struct stat status {};
-  if (fstatat(descriptor, path, &status, AT_EMPTY_PATH) != 0) return {};
-  return {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+std::optional<InputFile> FileSeries::open(std::uint64_t number) {
+  const std::filesystem::path path = directory_ / name_(number);
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  // A link that leads nowhere is data that was not fetched, and not an absent file.
+  if (descriptor < 0 && (errno != ENOENT || std::filesystem::is_symlink(path))) throw_unreadable(path);
+  std::optional<InputFile> file;
+  if (descriptor >= 0) file.emplace(path, descriptor);
+  const FileStamp stamp = file ? stamp_of(descriptor, "") : FileStamp();
+  if (is_written_since(stamp, run_start_)) throw_changed(path);
+  const std::scoped_lock lock(mutex_);
+  std::uint32_t& known = pages_[number / page_files][number % page_files];
+  if (known == 0) known = digest_of(stamp);
+  if (known != digest_of(stamp)) throw_changed(path);
+  return file;
 }
 
-void InputFiles::check(const std::string& path, const Stamp& stamp) {
+void FileSeries::check_all() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [page, digests] : pages_) {
+    for (std::size_t place = 0; place < page_files; ++place) {
+      if (digests[place] == 0) continue;
+      const std::string path = directory_.native() + '/' + name_(page * page_files + place);
+      if (digest_of(stamp_of(AT_FDCWD, path.c_str())) != digests[place]) throw_changed(path);
+    }
+  }
+}
+
+void InputFiles::check(const std::string& path, const FileStamp& stamp) {
   const std::scoped_lock lock(mutex_);
   if (stamps_.try_emplace(path, stamp).first->second != stamp) throw_changed(path);
 }
@@ -85,6 +124,18 @@ void InputFiles::check_all() {
   for (const auto& [path, stamp] : stamps_) {
     if (stamp_of(AT_FDCWD, path.c_str()) != stamp) throw_changed(path);
   }
+  for (auto& [directory, series] : series_) series.check_all();
+}
+
+FileSeries& InputFiles::series(const std::filesystem::path& directory, FileSeries::Namer name) {
+  claim(directory);
+  const std::scoped_lock lock(mutex_);
+  return series_.try_emplace(directory.native(), directory, std::move(name), start_).first->second;
+}
+
+void InputFiles::claim(const std::filesystem::path& directory) {
+  const std::scoped_lock lock(mutex_);
+  claimed_.insert(std::filesystem::canonical(directory));
 }
 
 void InputFiles::guard(const std::function<void()>& step) {
@@ -97,9 +148,17 @@ void InputFiles::guard(const std::function<void()>& step) {
 }
 
 bool InputFiles::holds(const std::filesystem::path& path) const {
-  const Stamp sought = stamp_of(AT_FDCWD, path.c_str());
+  const FileStamp sought = stamp_of(AT_FDCWD, path.c_str());
   const std::scoped_lock lock(mutex_);
-  return sought != Stamp() && std::ranges::any_of(stamps_, [&](const auto& known) {
+  // A link is in one directory, and what it leads to may be in another.
+  const std::filesystem::path whole = std::filesystem::absolute(path);
+  for (const std::filesystem::path& start : {whole, whole.parent_path()}) {
+    for (auto above = std::filesystem::weakly_canonical(start); above.has_relative_path();
+         above = above.parent_path()) {
+      if (claimed_.contains(above)) return true;
+    }
+  }
+  return sought != FileStamp() && std::ranges::any_of(stamps_, [&](const auto& known) {
            return known.second.device == sought.device && known.second.inode == sought.inode;
          });
 }

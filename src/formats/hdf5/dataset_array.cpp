@@ -36,14 +36,21 @@ class DirectLoader {
   explicit DirectLoader(std::shared_ptr<const ChunkedDataset> chunked)
       : chunked_(std::move(chunked)),
         dataset_(chunked_->open()),
-        decoder_(chunked_->filters, chunked_->header.element.size,
-                 volume(chunked_->chunk) * chunked_->header.element.size) {}
+        codecs_(codecs_of(chunked_->filters, chunked_->header.element.size).value()) {}
 
   void load(const Box& box, Chunk& chunk) {
     const std::uint32_t skipped = fetch(as_hsizes(box.start));
-    if (!decoder_.decode(stored_, skipped, chunk.bytes)) {
-      throw Error(fmt::format("{} is damaged: the chunk at index {} cannot be unpacked", dataset_.description,
-                              box.item(0)));
+    std::vector<Codec> applied;
+    for (std::size_t place = 0; place < codecs_.size(); ++place) {
+      if ((skipped >> place & 1) == 0) applied.push_back(codecs_[place]);
+    }
+    try {
+      const std::size_t size = volume(chunked_->chunk) * chunked_->header.element.size;
+      decode(applied, DecodedSize::around(size), stored_, chunk.bytes);
+      if (chunk.bytes.size() != size) throw BadChunk{"has the wrong size"};
+    } catch (const BadChunk& bad) {
+      throw Error(fmt::format("{} is damaged: the chunk at index {} {}", dataset_.description, box.item(0),
+                              bad.problem));
     }
     chunk.strides = strides_of(chunked_->chunk);
   }
@@ -62,7 +69,7 @@ class DirectLoader {
 
   std::shared_ptr<const ChunkedDataset> chunked_;
   Dataset dataset_;
-  ChunkDecoder decoder_;
+  std::vector<Codec> codecs_;
   Buffer<std::byte> stored_;
 };
 
@@ -156,7 +163,7 @@ StoredArray dataset_array(const Dataset& dataset, const std::optional<std::strin
   ChunkedDataset chunked{header, dataset, std::move(memory), dataset.chunk(),
                          filters_of(dataset.creation.get(), dataset.description)};
   if (is_whole && chunked.memory.as_stored && !chunked.chunk.empty() &&
-      ChunkDecoder::can_undo(chunked.filters) && filters_every_chunk(dataset)) {
+      codecs_of(chunked.filters, header.element.size) && filters_every_chunk(dataset)) {
     return loaded_array<DirectLoader>(std::move(chunked));
   }
   if (dataset.layout() == H5D_VIRTUAL) {

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "clustcmp/core/base/buffer.hpp"
+#include "formats/codecs/codec.hpp"
 #include "formats/hdf5/handle.hpp"
-
-struct libdeflate_decompressor;
 
 namespace clustcmp::hdf5 {
 
@@ -15,28 +14,8 @@ namespace clustcmp::hdf5 {
 /// can undo one.
 [[nodiscard]] std::vector<H5Z_filter_t> filters_of(hid_t creation, const std::string& description);
 
-/// Undoes shuffle, gzip and LZF outside HDF5, so that threads can do so at the same time.
-class ChunkDecoder {
- public:
-  [[nodiscard]] static bool can_undo(std::span<const H5Z_filter_t> filters);
-
-  ChunkDecoder(std::vector<H5Z_filter_t> filters, std::size_t element_size, std::size_t chunk_bytes);
-  ChunkDecoder(const ChunkDecoder&) = delete;
-  ChunkDecoder& operator=(const ChunkDecoder&) = delete;
-  ~ChunkDecoder();
-
-  /// Turns a chunk's stored bytes into its elements, and may spoil `stored`. `skipped` has a bit for
-  /// each filter that was not applied. Returns false if the chunk is damaged.
-  [[nodiscard]] bool decode(Buffer<std::byte>& stored, std::uint32_t skipped, Buffer<std::byte>& elements);
-
- private:
-  [[nodiscard]] bool undo(H5Z_filter_t filter, std::span<const std::byte> from, std::span<std::byte> to);
-
-  std::vector<H5Z_filter_t> filters_;
-  std::size_t element_size_;
-  std::size_t chunk_bytes_;
-  libdeflate_decompressor* inflater_;
-  Buffer<std::byte> shuffled_;
-};
+/// The filters as codecs, which threads can undo at the same time. Nothing if one of them needs HDF5.
+[[nodiscard]] std::optional<std::vector<Codec>> codecs_of(std::span<const H5Z_filter_t> filters,
+                                                          std::size_t element_size);
 
 }  // namespace clustcmp::hdf5

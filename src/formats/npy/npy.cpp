@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <charconv>
 
 #include "formats/files/raw_array.hpp"
@@ -10,8 +9,6 @@
 
 namespace clustcmp {
 namespace {
-
-using Kind = ElementType::Kind;
 
 /// The header is a Python dictionary: {'descr': '<i4', 'fortran_order': False, 'shape': (3, 4), }
 class NpyHeader {
@@ -54,20 +51,12 @@ class NpyHeader {
     std::string_view text = value("descr");
     if (text.starts_with('[')) refuse("holds a structured array", "save one field, as with array['label']");
     skip(text, "'\"");
-    const bool swapped = text.starts_with(std::endian::native == std::endian::little ? '>' : '<');
+    text = text.substr(0, text.find_first_of("'\""));
+    if (const std::optional<ElementType> type = numpy_element(text)) return *type;
     skip(text, "<>|=");
     if (text.starts_with('O'))
       refuse("holds pickled Python objects", "save it with .astype(str) or .astype(int)");
-    const std::string_view code = text.substr(0, text.find_first_of("'\""));
-    text.remove_prefix(text.empty() ? 0 : 1);
-    const std::size_t size = std::min<std::uint64_t>(take_number(text), max_element_bytes + 1);
-    const bool is_word = std::has_single_bit(size) && size <= 8;
-    if (code.starts_with('i') && is_word) return {Kind::signed_integer, size, swapped};
-    if ((code.starts_with('u') && is_word) || code == "b1") return {Kind::unsigned_integer, size, swapped};
-    if (code.starts_with('f') && is_word && size > 1) return {Kind::real, size, swapped};
-    if (code.starts_with('S') && size > 0) return {Kind::null_padded_text, size};
-    if (code.starts_with('U') && size > 0) return {Kind::utf32_text, size * sizeof(char32_t), swapped};
-    refuse(fmt::format("holds elements of the type {}", code));
+    refuse(fmt::format("holds elements of the type {}", text));
   }
 
  private:

@@ -51,6 +51,7 @@ Field LabelTree::field_at(const std::string& path) const {
 }
 
 std::vector<Field> LabelTree::fields() const {
+  if (root_is_array()) return {Field()};
   std::vector<Field> fields;
   for (const std::string& name : names()) fields.push_back(field_at(item_group_ + "/" + name));
   if (fields.size() == 1) fields.front().key.clear();
@@ -68,6 +69,7 @@ std::optional<Field> LabelTree::find(const std::string& name) const {
 std::string LabelTree::path_of(const std::string& key) const {
   if (!key.empty() && holds_labels(key)) return key;
   if (!key.empty()) throw Error(choice_message(field_at(key).name));
+  if (root_is_array()) return "";
   const std::vector<std::string> choices = names();
   if (choices.size() != 1) throw Error(choice_message(std::nullopt));
   return item_group_ + "/" + choices.front();
@@ -135,7 +137,7 @@ ColumnPtr LabelTree::column_at(const std::string& path, const std::string& descr
 }
 
 ColumnPtr LabelTree::part(const std::string& path) const {
-  return column_at(path, file_ + ":" + field_at(path).name);
+  return column_at(path, path.empty() ? file_ : file_ + ":" + field_at(path).name);
 }
 
 ColumnPtr LabelTree::column(const std::string& key) const { return part(path_of(key)); }

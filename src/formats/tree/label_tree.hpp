@@ -26,6 +26,8 @@ class LabelTree {
   [[nodiscard]] std::string path_of(const std::string& key) const;
   [[nodiscard]] Field field_at(const std::string& path) const;
   [[nodiscard]] bool has(const std::string& path) const { return tree_->kind(path) != Kind::absent; }
+  /// The root may stand for an array and still have others below it, as an image has its labels.
+  [[nodiscard]] bool root_is_array() const { return tree_->kind("") == Kind::array; }
   [[nodiscard]] bool holds_labels(const std::string& path) const;
   [[nodiscard]] std::optional<std::string> index_path() const;
   [[nodiscard]] std::optional<std::string> old_categories(const std::string& path) const;

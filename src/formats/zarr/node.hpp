@@ -1,0 +1,34 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "formats/files/input_files.hpp"
+
+namespace clustcmp::zarr {
+
+using Json = nlohmann::json;
+
+enum class Dialect { zarr2, zarr3, n5 };
+
+/// Null if `object` has no such member, or is no object.
+[[nodiscard]] const Json& member(const Json& object, const std::string& name);
+
+/// What a directory says of itself. One that says nothing is an N5 group.
+struct Node {
+  std::filesystem::path directory;
+  Dialect dialect = Dialect::n5;
+  bool is_array = false;
+  Json document;  // for a Zarr 2 group, its attributes
+
+  /// Of a group.
+  [[nodiscard]] const Json& attributes() const {
+    return dialect == Dialect::zarr3 ? member(document, "attributes") : document;
+  }
+};
+
+[[nodiscard]] bool is_node(const std::filesystem::path& directory);
+
+/// Throws Error if the metadata is no JSON object, or is past a limit.
+[[nodiscard]] Node read_node(const std::filesystem::path& directory, InputFiles& inputs);
+
+}  // namespace clustcmp::zarr

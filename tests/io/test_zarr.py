@@ -1,0 +1,231 @@
+"""Zarr and N5 as zarr-python, TensorStore and anndata write them."""
+
+import json
+import struct
+
+import anndata
+import numcodecs
+import numpy as np
+import pandas as pd
+import pytest
+import tensorstore
+import zarr
+from cells import counted, draw, expected, write_npy
+from program import compare, failure, run
+from zarr import codecs
+
+pytestmark = pytest.mark.filterwarnings("ignore::Warning")  # of what Zarr 3 has not specified yet
+
+SHAPE = (21, 50, 70)
+CHUNK = (8, 16, 32)
+LABELS, OTHER = draw(SHAPE)
+LABELS[:9, :33] = 0  # so that writers leave some chunks out
+WORDS = np.array(["nul", "é", "T cell", "x" * 300, *"abcdefghijklmnop"])
+
+
+@pytest.fixture(scope="module")
+def other(tmp_path_factory):
+    return write_npy(tmp_path_factory.mktemp("other") / "other.npy", OTHER)
+
+
+def write_zarr(path, data=LABELS, chunks=CHUNK, **layout):
+    zarr.create_array(path, shape=data.shape, chunks=chunks, **{"dtype": data.dtype} | layout)[...] = data
+    return path
+
+
+def write_tensorstore(path, driver, data, **metadata):
+    spec = {"driver": driver, "kvstore": f"file://{path}/", "metadata": metadata}
+    tensorstore.open(spec, create=True, dtype=data.dtype, shape=data.shape).result().write(data).result()
+    return path
+
+
+def codec(name, **configuration):
+    return {"name": name, "configuration": configuration}
+
+
+def version_2(**layout):
+    return {"zarr_format": 2} | layout
+
+
+ZARR_LAYOUTS = {
+    "2 raw": version_2(compressors=None),
+    "2 Fortran": version_2(order="F"),
+    "2 nested": version_2(chunk_key_encoding={"name": "v2", "separator": "/"}),
+    "2 big-endian": version_2(dtype=">i2"),
+    "2 zlib": version_2(compressors=numcodecs.Zlib()),
+    "2 gzip": version_2(compressors=numcodecs.GZip()),
+    "2 lz4": version_2(compressors=numcodecs.LZ4()),
+    "2 filters": version_2(filters=[numcodecs.Shuffle(4), numcodecs.CRC32C()], compressors=numcodecs.Zstd()),
+    "2 no fill": version_2(fill_value=None),
+    **{
+        f"2 blosc {name} {shuffle}": version_2(compressors=numcodecs.Blosc(name, shuffle=shuffle))
+        for name, shuffle in [("lz4", 1), ("zstd", 2), ("blosclz", 0), ("zlib", 1), ("lz4hc", 2)]
+    },
+    "3 defaults": {},
+    "3 one large chunk": {"chunks": (32, 64, 128)},
+    "3 dots": {"chunk_key_encoding": {"name": "default", "separator": "."}},
+    "3 old keys": {"chunk_key_encoding": {"name": "v2"}},
+    "3 big-endian": {"serializer": codecs.BytesCodec(endian="big"), "compressors": None},
+    "3 chain": {"compressors": [codecs.GzipCodec(), codecs.BloscCodec(), codecs.Crc32cCodec()]},
+    "3 numcodecs": {"compressors": [codec("numcodecs.shuffle", elementsize=4), codec("numcodecs.lz4")]},
+    "3 transposed": {"filters": [codecs.TransposeCodec(order=(1, 2, 0))]},
+    "3 shards": {"shards": (16, 32, 64)},
+    "3 index first": {"shards": {"shape": (8, 48, 32), "index_location": "start"}},
+}
+
+
+@pytest.mark.parametrize("layout", ZARR_LAYOUTS)
+def test_layouts_of_zarr_python(tmp_path, other, layout):
+    assert counted(write_zarr(tmp_path / "a", **ZARR_LAYOUTS[layout]), other) == expected(LABELS, OTHER)
+
+
+def sharded(shape, inner, endian="little"):
+    index = [codec("bytes", endian=endian), codec("crc32c")]
+    return codec("sharding_indexed", chunk_shape=shape, codecs=inner, index_codecs=index)
+
+
+PLAIN = [codec("bytes", endian="little"), codec("zstd")]
+TURN = codec("transpose", order=[2, 0, 1])
+CHAINS = {
+    "two transpositions": [TURN, codec("transpose", order=[0, 2, 1]), *PLAIN],
+    "transposed shards": [TURN, sharded([8, 4, 16], [TURN, *PLAIN], "big")],
+    "nested shards": [sharded([8, 16, 32], [sharded([4, 8, 8], PLAIN)])],
+}
+
+
+@pytest.mark.parametrize("chain", CHAINS)
+def test_codec_chains_of_tensorstore(tmp_path, other, chain):
+    grid = codec("regular", chunk_shape=[16, 32, 64])
+    path = write_tensorstore(tmp_path / "a", "zarr3", LABELS, chunk_grid=grid, codecs=CHAINS[chain])
+    assert counted(path, other, ranks=3) == expected(LABELS, OTHER)
+
+
+@pytest.mark.parametrize(
+    "compression",
+    [
+        {"type": "raw"},
+        {"type": "gzip"},
+        {"type": "gzip", "useZlib": True},
+        {"type": "zstd"},
+        {"type": "blosc", "cname": "lz4", "clevel": 5, "shuffle": 1},
+    ],
+)
+def test_n5_has_its_axes_in_c_order(tmp_path, other, compression):
+    data = LABELS.astype("u8").T
+    write_tensorstore(tmp_path / "a.n5/group/s0", "n5", data, blockSize=CHUNK[::-1], compression=compression)
+    for source in ("a.n5", "a.n5:group/s0", "a.n5/group/s0"):
+        assert counted(tmp_path / source, other) == expected(LABELS, OTHER)
+
+
+def bare_lz4(data):
+    return numcodecs.LZ4().encode(data)[4:]
+
+
+def lz4_stream(data):
+    """As lz4-java frames it: a packed block, a stored one and an empty one."""
+    blocks = [(0x26, bare_lz4(data[:4]), 4), (0x16, data[4:], len(data) - 4), (0x16, b"", 0)]
+    return b"".join(b"LZ4Block" + struct.pack("<BIII", mode, len(body), size, 0) + body for mode, body, size in blocks)
+
+
+@pytest.mark.parametrize(("name", "pack"), [("raw", bytes), ("lz4", bare_lz4), ("lz4", lz4_stream)])
+def test_n5_edge_blocks_may_be_short(tmp_path, name, pack):
+    labels = np.arange(35, dtype=">u2").reshape(5, 7)
+    metadata = {"dimensions": [7, 5], "blockSize": [4, 3], "dataType": "uint16", "compression": {"type": name}}
+    (tmp_path / "attributes.json").write_text(json.dumps(metadata))
+    for x, y in np.ndindex(2, 2):
+        block = labels[3 * y : 3 * y + 3, 4 * x : 4 * x + 4]
+        (tmp_path / str(x)).mkdir(exist_ok=True)
+        (tmp_path / f"{x}/{y}").write_bytes(struct.pack(">HHII", 0, 2, *block.shape[::-1]) + pack(block.tobytes()))
+    assert counted(tmp_path, write_npy(tmp_path / "b.npy", labels)) == expected(labels, labels)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize(
+    ("dtype", "fill"),
+    [("?", True), ("i1", -7), (">i4", -70_000), ("u8", 2**64 - 1), ("f2", -1234), (">f4", 3), ("f8", np.nan)]
+    + [("f2", np.nan), ("S5", b"none"), (">U4", "né"), (str, "né"), (str, "")],
+)
+def test_types_and_their_fill_values(tmp_path, other, version, dtype, fill):
+    array = zarr.create_array(
+        tmp_path / "a", shape=SHAPE, chunks=CHUNK, dtype=dtype, fill_value=fill, zarr_format=version
+    )
+    array[10:] = WORDS[LABELS[10:]] if dtype is str else LABELS[10:].astype(dtype)
+    labels = [None if label != label or label == "" else label for label in array[...].ravel().tolist()]
+    assert counted(tmp_path / "a", other) == expected(labels, OTHER)
+
+
+def test_chunks_in_directories_that_the_metadata_does_not_mention(tmp_path, other):
+    path = write_zarr(tmp_path / "a", **ZARR_LAYOUTS["2 nested"])
+    metadata = json.loads((path / ".zarray").read_text())
+    del metadata["dimension_separator"]
+    (path / ".zarray").write_text(json.dumps(metadata))
+    assert counted(path, other) == expected(LABELS, OTHER)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_scalars_and_empty_arrays(tmp_path, version):
+    one = write_zarr(tmp_path / "one", np.array(7), chunks=(), zarr_format=version)
+    assert counted(one, one) == {(7, 7): 1}
+    none = write_zarr(tmp_path / "none", np.zeros((0, 5), int), chunks=(2, 2), zarr_format=version)
+    assert "no items" in failure("compare", none, none)
+
+
+@pytest.mark.parametrize(("ranks", "threads"), [(None, 1), (None, 4), (3, 2), (5, 1)])
+def test_each_absent_chunk_counts_once(tmp_path, ranks, threads):
+    """The two sides' chunks do not line up, so some are loaded more than once."""
+    labels = np.zeros((90, 100, 110), "u1")
+    labels[40:50, 40:50, 40:50] = 1
+    left = write_zarr(tmp_path / "a", labels, chunks=(7, 30, 50))
+    right = write_zarr(tmp_path / "b", labels, chunks=(45, 20, 20), shards=(90, 40, 40))
+    result = compare(left, right, "--threads", threads, ranks=ranks)
+    assert result["absent_chunks"] == (13 * 4 * 3 - 3) + (2 * 5 * 6 - 2)
+    assert result["indices"]["adjusted_rand"] == 1
+
+
+def test_a_slice_reads_and_counts_only_its_own_chunks(tmp_path):
+    path = write_zarr(tmp_path / "a")
+    (path / "c/2/3/2").write_bytes(b"damaged")
+    part = f"{path}:[1:10,1:17,1:33]"
+    assert "; 4 absent chunks read as the fill value" in run("compare", part, part).stdout
+
+
+def test_each_candidate_of_a_sweep_has_its_own_absent_chunks(tmp_path):
+    group = zarr.create_group(tmp_path / "a.zarr")
+    for name, zeros in {"truth": 10, "run1": 0, "run2": 30, "id": 0, "unused": 50}.items():
+        group.create_array(name, data=np.arange(1, 101) * (np.arange(100) >= zeros), chunks=(10,))
+    output = run("sweep", "a.zarr:truth", "a.zarr:run*", "--json", cwd=tmp_path).stdout
+    assert [result["absent_chunks"] for result in json.loads(output)["candidates"]] == [1, 4]
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_ome_image_stands_for_its_full_size_level(tmp_path, other, version):
+    image = zarr.create_group(tmp_path / "image.zarr", zarr_format=version)
+    for group, data in ((image, OTHER), (image.create_group("labels/cells"), LABELS)):
+        group.create_array("half", data=data[::2, ::2, ::2])
+        group.create_array("whole", data=data[None, None])
+        levels = {"multiscales": [{"datasets": [{"path": "whole"}, {"path": "half"}]}], "range": [np.nan, -np.inf]}
+        group.attrs.update({"ome": levels} if version == 3 else levels)
+    for labels in ("image.zarr:labels/cells", "image.zarr/labels/cells", "image.zarr/labels"):
+        assert counted(labels, "image.zarr", cwd=tmp_path) == expected(LABELS, OTHER)
+    assert compare("image.zarr:half", "image.zarr:labels/cells/half", cwd=tmp_path)["items"] == 11 * 25 * 35
+    assert failure("compare", "image.zarr:cells", other, cwd=tmp_path).endswith("from labels/cells")
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_anndata_is_joined_by_its_index(tmp_path, version):
+    codes, numbers = draw(5_000, clusters=4)
+    names = np.array(["B", "T cell", "é", None])[codes]
+    columns = {"type": pd.Categorical(names), "text": pd.array(names, "string"), "number": pd.array(numbers, "Int64")}
+    obs = pd.DataFrame(columns, [f"cell-{number}" for number in range(len(codes))])
+    with anndata.settings.override(allow_write_nullable_strings=True, zarr_write_format=version):
+        for name, frame in (("a.zarr", obs), ("b.zarr", obs[::-1])):
+            anndata.AnnData(obs=frame).write_zarr(tmp_path / name, convert_strings_to_categoricals=False)
+    for column, ranks in (("type", None), ("text", 3)):
+        assert counted(f"a.zarr:{column}", "b.zarr:number", cwd=tmp_path, ranks=ranks) == expected(names, numbers)
+    assert failure("compare", "a.zarr", "b.zarr", cwd=tmp_path).endswith("from number, text, type")
+
+
+def test_stores_stack(tmp_path, other):
+    write_zarr(tmp_path / "part-2.zarr", LABELS[:10], zarr_format=2)
+    write_zarr(tmp_path / "part-10.zarr", LABELS[10:])
+    assert counted(tmp_path / "part-*.zarr", other) == expected(LABELS, OTHER)
