@@ -77,6 +77,9 @@ std::unique_ptr<Grid> first_grid(const Block& block, Workload workload, const Ex
 
 std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Workload workload,
                                  const Execution& execution) {
+  // Long runs are hashed once each, which costs less than filling, widening and scanning a grid.
+  constexpr std::uint64_t repeats_per_miss = 4;
+  if (workload.repeats / repeats_per_miss > workload.missed) return nullptr;
   const GridUse use = current != nullptr ? current->use() : GridUse();
   const std::uint64_t affordable = affordable_bytes(use.cells + store.size(), workload);
   KeyIndex rows;

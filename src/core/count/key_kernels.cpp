@@ -1,6 +1,7 @@
 #include "core/count/key_kernels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <type_traits>
 
@@ -42,6 +43,39 @@ bool locate_in_range(std::span<const Stored> keys, KeyRange range, ClusterId* __
   return seen != no_cluster;
 }
 
+/// The changes are marked a word at a time, so that the end of a run is no mispredicted branch.
+template <class Reference, class Candidate>
+std::size_t runs_of(Reference reference, Candidate candidate, Key* __restrict references,
+                    Key* __restrict candidates, Count* __restrict lengths) {
+  constexpr std::size_t word_bits = 64;
+  std::size_t count = 0;
+  std::size_t begin = 0;
+  const auto end_run = [&](std::size_t end) HWY_ATTR {
+    references[count] = reference[begin];
+    candidates[count] = candidate[begin];
+    lengths[count++] = end - begin;
+    begin = end;
+  };
+  for (std::size_t first = 1; first < reference.size(); first += word_bits) {
+    const std::size_t bits = std::min(word_bits, reference.size() - first);
+    std::uint64_t changes = 0;
+    for (std::size_t bit = 0; bit < bits; ++bit) {
+      const std::size_t i = first + bit;
+      const Key difference = Key{reference[i] ^ reference[i - 1]} | (candidate[i] ^ candidate[i - 1]);
+      changes |= std::uint64_t{difference != 0} << bit;
+    }
+    for (; changes != 0; changes &= changes - 1) end_run(first + std::countr_zero(changes));
+  }
+  end_run(reference.size());
+  return count;
+}
+
+std::size_t find_runs(const Block& block, Key* references, Key* candidates, Count* lengths) {
+  const auto find = [&](auto reference, auto candidate)
+                        HWY_ATTR { return runs_of(reference, candidate, references, candidates, lengths); };
+  return std::visit(find, block.reference, block.candidate);
+}
+
 void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
                   std::uint32_t* __restrict cells) {
   for (std::size_t i = 0; i < count; ++i) cells[i] = rows[i] * width + columns[i];
@@ -64,6 +98,10 @@ bool locate_in_range(const Keys& keys, KeyRange range, ClusterId* places) {
         return CLUSTCMP_BEST(locate_in_range<Stored>)(span, range, places);
       },
       keys);
+}
+
+std::size_t find_runs(const Block& block, Key* references, Key* candidates, Count* lengths) {
+  return CLUSTCMP_BEST(find_runs)(block, references, candidates, lengths);
 }
 
 void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,

@@ -22,6 +22,9 @@ struct KeyRange {
 /// if none does. The range holds at most max_clusters keys.
 bool locate_in_range(const Keys& keys, KeyRange range, ClusterId* places);
 
+/// Writes the keys and length of each run of equal items, and returns their number. The block is not empty.
+std::size_t find_runs(const Block& block, Key* references, Key* candidates, Count* lengths);
+
 /// Sets cells[i] to rows[i] * width + columns[i].
 void number_cells(const ClusterId* rows, const ClusterId* columns, std::size_t count, ClusterId width,
                   std::uint32_t* cells);

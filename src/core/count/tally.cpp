@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/count/key_kernels.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -65,17 +67,7 @@ void Tally::flush() {
 }
 
 Block Tally::join_runs(const Block& block) {
-  std::size_t count = 0;
-  with_keys(block, [&](auto reference, auto candidate) {
-    for (std::size_t begin = 0, end = 0; begin < reference.size(); begin = end, ++count) {
-      const Key row = run_references_[count] = reference[begin];
-      const Key column = run_candidates_[count] = candidate[begin];
-      while (++end < reference.size() && reference[end] == row && candidate[end] == column) {
-      }
-      run_lengths_[count] = end - begin;
-    }
-  });
-  return runs(count);
+  return runs(find_runs(block, run_references_.data(), run_candidates_.data(), run_lengths_.data()));
 }
 
 Block Tally::runs(std::size_t count) const {
