@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import zarr
 from program import command, failure
-from test_zarr import LABELS, WORDS, ZARR_LAYOUTS, codec, sharded, write_tensorstore, write_zarr
+from stores import LABELS, WORDS, ZARR_LAYOUTS, codec, sharded, write_tensorstore, write_zarr
 
 pytestmark = pytest.mark.filterwarnings("ignore::Warning")
 
@@ -79,9 +79,9 @@ def test_metadata_that_is_refused(tmp_path, change, problem):
 
 
 @pytest.mark.parametrize("source", ["a.zarr:labels", "a.zarr/labels"])
-@pytest.mark.parametrize("output", ["a.zarr/labels/1.1.1", "a.zarr/labels/0.0.0", "a.zarr/.zgroup", "link/1.1.1"])
+@pytest.mark.parametrize("output", ["a.zarr/labels/c/1/1/1", "a.zarr/labels/c/0/2/9", "a.zarr/a.csv", "link/c/1/1/1"])
 def test_no_output_goes_into_a_store(tmp_path, source, output):
-    write_zarr(tmp_path / "a.zarr", name="labels", zarr_format=2)
+    write_zarr(tmp_path / "a.zarr", name="labels")
     (tmp_path / "link").symlink_to("a.zarr/labels")
 
     def contents():
