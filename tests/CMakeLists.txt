@@ -33,3 +33,5 @@ endforeach()
 # Built by tests/fuzz/run, with clang.
 add_executable(fuzz_input EXCLUDE_FROM_ALL fuzz/fuzz_input.cpp)
 target_link_libraries(fuzz_input PRIVATE clustcmp::engine -fsanitize=fuzzer)
+add_executable(fuzz_zarr EXCLUDE_FROM_ALL fuzz/fuzz_zarr.cpp)
+target_link_libraries(fuzz_zarr PRIVATE clustcmp::formats -fsanitize=fuzzer)
