@@ -1,6 +1,7 @@
 """Zarr and N5 as zarr-python, TensorStore and anndata write them."""
 
 import json
+import shutil
 import struct
 
 import anndata
@@ -164,6 +165,7 @@ def test_anndata_is_joined_by_its_index(tmp_path, version):
     with anndata.settings.override(allow_write_nullable_strings=True, zarr_write_format=version):
         for name, frame in (("a.zarr", obs), ("b.zarr", obs[::-1])):
             anndata.AnnData(obs=frame).write_zarr(tmp_path / name, convert_strings_to_categoricals=False)
+    shutil.rmtree(tmp_path / "b.zarr/var")  # obs is often copied alone
     for column, ranks in (("type", None), ("text", 3)):
         assert counted(f"a.zarr:{column}", "b.zarr:number", cwd=tmp_path, ranks=ranks) == expected(names, numbers)
     assert failure("compare", "a.zarr", "b.zarr", cwd=tmp_path).endswith("from number, text, type")

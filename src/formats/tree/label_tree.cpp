@@ -21,7 +21,7 @@ std::string leaf_of(const std::string& path) { return path.substr(path.rfind('/'
 
 LabelTree::LabelTree(std::unique_ptr<const Tree> tree, std::string file)
     : tree_(std::move(tree)), file_(std::move(file)) {
-  if (has("/obs") && has("/var")) item_group_ = anndata_group;
+  if (has("/obs") && (has("/var") || tree_->text_attribute("/obs", "_index"))) item_group_ = anndata_group;
   if (has("/col_attrs") && has("/matrix")) item_group_ = loom_group;
 }
 
