@@ -168,6 +168,7 @@ def test_anndata_is_joined_by_its_index(tmp_path, version):
     shutil.rmtree(tmp_path / "b.zarr/var")  # obs is often copied alone
     for column, ranks in (("type", None), ("text", 3)):
         assert counted(f"a.zarr:{column}", "b.zarr:number", cwd=tmp_path, ranks=ranks) == expected(names, numbers)
+    assert "/a.zarr:NAME" in failure("compare", "a.zarr/obs/type/codes", "b.zarr:number", cwd=tmp_path)
     assert failure("compare", "a.zarr", "b.zarr", cwd=tmp_path).endswith("from number, text, type")
 
 

@@ -237,8 +237,9 @@ class LayoutReader {
     constexpr std::size_t default_element_size = 4;
     const Json& size = member(settings, "elementsize");
     require(size.is_null() || (size.is_number_unsigned() && size <= max_element_bytes), "elementsize");
-    layout_.codecs.push_back(
-        {kind->second, size.is_null() ? default_element_size : std::max<std::size_t>(size.get<std::size_t>(), 1)});
+    layout_.codecs.push_back({kind->second, size.is_null()
+                                                ? default_element_size
+                                                : std::max<std::size_t>(size.get<std::size_t>(), 1)});
   }
 
   [[nodiscard]] std::endian order_of(const Json& bytes_codec) const {

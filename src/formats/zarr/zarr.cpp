@@ -99,7 +99,16 @@ fs::path whole_store(const fs::path& directory) {
 
 StorePtr open_zarr(const Opening& opening) {
   InputFiles& inputs = opening.inputs;
-  for (const fs::path& root : opening.files) inputs.claim(whole_store(root));
+  for (const fs::path& root : opening.files) {
+    const fs::path store = whole_store(root);
+    inputs.claim(store);
+    const fs::path inside = fs::canonical(root).lexically_relative(store);
+    if (*inside.begin() == "obs" && read_node(store / "obs", inputs).attributes().contains("_index")) {
+      throw Error(
+          fmt::format("{} is part of an AnnData store, and lacks its ids and categories; write it as {}:NAME",
+                      root.string(), store.string()));
+    }
+  }
   if (read_node(opening.files.front(), inputs).is_array)
     return array_store(opening, [&](const fs::path& root) { return ZarrTree(root, inputs).array("", root); });
   return tree_store(opening, [&](const fs::path& root) { return std::make_unique<ZarrTree>(root, inputs); });
