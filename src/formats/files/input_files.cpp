@@ -127,10 +127,10 @@ void InputFiles::check_all() {
   for (auto& [directory, series] : series_) series.check_all();
 }
 
-FileSeries& InputFiles::series(const std::filesystem::path& directory, FileSeries::Namer name) {
+FileSeries& InputFiles::series(const std::filesystem::path& directory, const FileSeries::Namer& name) {
   claim(directory);
   const std::scoped_lock lock(mutex_);
-  return series_.try_emplace(directory.native(), directory, std::move(name), start_).first->second;
+  return series_.try_emplace(directory.native(), directory, name, start_).first->second;
 }
 
 void InputFiles::claim(const std::filesystem::path& directory) {

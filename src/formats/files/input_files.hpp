@@ -83,7 +83,7 @@ class InputFiles {
   /// Runs a step that reads. If it fails and a file has changed, that is reported as the cause.
   void guard(const std::function<void()>& step);
   /// The series in `directory`, which lasts as long as this does.
-  [[nodiscard]] FileSeries& series(const std::filesystem::path& directory, FileSeries::Namer name);
+  [[nodiscard]] FileSeries& series(const std::filesystem::path& directory, const FileSeries::Namer& name);
   /// Makes all that is or could be in a directory count as an input for `holds`.
   void claim(const std::filesystem::path& directory);
   /// True if `path` is one of the files, under any name, or is in a claimed directory.

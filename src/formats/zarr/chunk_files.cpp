@@ -153,7 +153,7 @@ class ChunkFiles {
     for (std::uint64_t item = 0; item < items; ++item) {
       const auto bytes = cursor.take(cursor.number<std::uint32_t>(std::endian::little));
       const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-      std::memcpy(&chunk.bytes[item * sizeof text], &text, sizeof text);
+      std::memcpy(&chunk.bytes[item * sizeof(std::string_view)], &text, sizeof(std::string_view));
     }
   }
 
