@@ -14,6 +14,8 @@ std::vector<Option> with_input_options(std::vector<Option> options) {
           {"id", "NAME", "join the sources on this column (repeatable)", true},
           {"by-position", "", "line items up by position, even if they have ids"},
           {"common-items", "", "leave out ids that only one side has"},
+          {"lists-reference", "", "each line of the reference lists the members of a cluster"},
+          {"lists-candidate", "", "the same for the candidate"},
           {"header", "", "a text file's first line is a header"},
           {"no-header", "", "a text file's first line is data"},
           {"missing", "LIST",
@@ -40,6 +42,8 @@ Request input_request(const Arguments& arguments, const std::vector<std::string>
   InputOptions& options = request.options;
   if (auto words = arguments.list("missing")) options.missing = MissingWords(std::move(*words));
   options.stack = arguments.has("stack");
+  options.lists_reference = arguments.has("lists-reference");
+  options.lists_candidate = arguments.has("lists-candidate");
   options.allow_unwritten = arguments.has("allow-unwritten");
   options.id = arguments.texts("id");
   options.by_position = arguments.has("by-position");

@@ -65,6 +65,19 @@ Shape block_shape(const Shape& lengths, std::uint64_t items) {
   return block;
 }
 
+/// A reader has one file open, so it would decode both again for every block that reached into two.
+std::vector<std::uint64_t> seams_of(const std::vector<const Column*>& columns, const Shape& shape) {
+  std::vector<std::uint64_t> seams{shape[0]};
+  if (shape.size() == 1) return seams;
+  for (const Column* column : columns) {
+    std::uint64_t items = 0;
+    for (const Shape& file : column->file_shapes())
+      seams.push_back((items += volume(file)) / (volume(shape) / shape[0]));
+  }
+  std::ranges::sort(seams);
+  return seams;
+}
+
 }  // namespace
 
 ItemWalk::ItemWalk(std::vector<const Column*> columns, bool in_order, const Ranks& ranks, unsigned threads)
@@ -79,6 +92,7 @@ ItemWalk::ItemWalk(std::vector<const Column*> columns, bool in_order, const Rank
       pillar_ = *pillar;
     }
   }
+  seams_ = seams_of(columns_, shape_);
   std::uint64_t positions = shape_[0];
   for (std::size_t axis = 1; axis < shape_.size(); ++axis)
     positions *= divide_up(shape_[axis], pillar_[axis]);
@@ -136,9 +150,13 @@ std::optional<Box> ItemWalk::take() {
 void ItemWalk::run(const std::function<void(const Box&)>& visit) {
   try {
     while (const std::optional<Box> task = take()) {
-      for_each_piece(*task, task->start, block_shape(task->lengths, grain_), [&](const Box& block) {
-        if (!failed_) visit(block);
-      });
+      const std::uint64_t end = task->start[0] + task->lengths[0];
+      for (Box part = *task; part.start[0] < end; part.start[0] += part.lengths[0]) {
+        part.lengths[0] = std::min(end, *std::ranges::upper_bound(seams_, part.start[0])) - part.start[0];
+        for_each_piece(part, part.start, block_shape(part.lengths, grain_), [&](const Box& block) {
+          if (!failed_) visit(block);
+        });
+      }
     }
   } catch (...) {
     failed_ = true;

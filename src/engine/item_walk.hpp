@@ -39,6 +39,7 @@ class ItemWalk {
   std::uint64_t grain_ = block_items;
   Shape shape_;
   Shape pillar_;
+  std::vector<std::uint64_t> seams_;  // the rows of a volume at which a file ends, and the last
   Range share_;
   std::mutex mutex_;
   std::uint64_t next_ = 0;

@@ -21,6 +21,8 @@ struct FileSet {
   std::size_t format = 0;
   std::vector<std::optional<std::string>> names;
   std::string layout;
+  std::string lists_option;
+  bool are_lists = false;
 };
 CLUSTCMP_PACKED(FileSet, path, files, format, names, layout)
 
@@ -52,6 +54,13 @@ std::size_t format_of_all(const std::vector<std::filesystem::path>& files, Input
   return &format - all_formats().data();
 }
 
+/// `place` is a source's among all_sources. Counts and features are never lists.
+void allow_lists(FileSet& set, std::size_t place, const Request& request) {
+  if (place > request.candidates.size()) return;
+  if (set.lists_option.empty()) set.lists_option = place == 0 ? "lists-reference" : "lists-candidate";
+  set.are_lists |= place == 0 ? request.options.lists_reference : request.options.lists_candidate;
+}
+
 /// `stores` gets one entry for each set of files: null, or the store that a source came with.
 Found find_all(const Request& request, InputFiles& inputs, std::vector<StorePtr>& stores) {
   Found found;
@@ -77,6 +86,7 @@ Found find_all(const Request& request, InputFiles& inputs, std::vector<StorePtr>
       open.argument += ":" + *open.name;
     }
     found.sets[open.store].names.push_back(open.name);
+    allow_lists(found.sets[open.store], found.sources.size(), request);
     found.sources.push_back(open);
   }
   return found;
@@ -100,8 +110,9 @@ OpenSources open_sources(const Request& request, const Run& run) {
       FileSet& set = found.sets[place];
       const Format& format = all_formats()[set.format];
       if (open.stores[place] || (only_for_layouts && !format.has_layout)) continue;
-      open.stores[place] = format.open({set.path, set.files, set.names, request.options.id, set.layout,
-                                        request.options, run.inputs, run.execution});
+      open.stores[place] =
+          format.open({set.path, set.files, set.names, request.options.id, set.layout, request.options,
+                       run.inputs, run.execution, set.lists_option, set.are_lists});
       if (only_for_layouts && ranks.size() > 1) set.layout = open.stores[place]->layout();
     }
   };

@@ -2,9 +2,12 @@ find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TIFF 4.5 REQUIRED) # for its header: the library is loaded when a TIFF file is read
 include(${PROJECT_SOURCE_DIR}/cmake/hdf5.cmake)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate liblzf)
 
 clustcmp_add_layer(formats)
 target_link_libraries(clustcmp_formats PUBLIC clustcmp::columns clustcmp_hdf5 nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::CODECS LibArchive::LibArchive ZLIB::ZLIB)
+                      PRIVATE PkgConfig::CODECS LibArchive::LibArchive ZLIB::ZLIB PNG::PNG ${CMAKE_DL_LIBS})
+target_include_directories(clustcmp_formats SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})

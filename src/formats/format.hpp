@@ -29,6 +29,8 @@ struct Opening {
   const ReadOptions& options;
   InputFiles& inputs;  // every file that is read must go through this
   const Execution& execution;
+  std::string lists_option = {};  // the option that says that each line is a cluster; empty if it cannot be
+  bool are_lists = false;         // it was given
 
   /// False for a directory or glob, even if it gives just one file.
   [[nodiscard]] bool names_one_file() const { return files.front() == path; }

@@ -6,9 +6,13 @@
 #include <array>
 
 #include "formats/hdf5/hdf5.hpp"
+#include "formats/lists/lists.hpp"
 #include "formats/npy/npy.hpp"
+#include "formats/npz/npz.hpp"
+#include "formats/png/png.hpp"
 #include "formats/text/text.hpp"
 #include "formats/text/unpack.hpp"
+#include "formats/tiff/tiff.hpp"
 
 namespace clustcmp {
 namespace {
@@ -24,37 +28,37 @@ struct OtherFormat {
 };
 
 constexpr std::string_view gzip = "\x1f\x8b";
-constexpr std::string_view to_csv = "save the labels as CSV";
-constexpr std::string_view to_npy = "save the array with numpy.save";
-
+constexpr std::string_view to_csv = "save the labels as CSV, with any ids in a column beside them";
+constexpr std::string_view from_r = "save the labels with write.csv, which keeps their names as ids";
+constexpr std::string_view from_torch = "save the tensor with numpy.save";
+constexpr std::string_view from_nifti = "save numpy.asarray(nibabel.load(...).dataobj) with numpy.save";
 constexpr std::string_view unpack = "unpack it first";
 
 constexpr std::array other_formats = std::to_array<OtherFormat>({
     {"PAR1", "", "a Parquet file", "save the labels as CSV, as with pandas.read_parquet(...).to_csv(...)"},
     {"ARROW1", "", "an Arrow or Feather file", to_csv},
-    {"PK\3\4", ".npz", "a NumPy .npz archive", "unzip it and name one of its .npy files"},
     {"PK\3\4", ".xlsx", "an Excel xlsx workbook", to_csv},
     {"PK\3\4", ".ods", "an OpenDocument spreadsheet", to_csv},
-    {"PK\3\4", ".pt", "a PyTorch file", to_npy},
+    {"PK\3\4", ".pt", "a PyTorch file", from_torch},
     {"\xd0\xcf\x11\xe0", "", "an Excel xls workbook", to_csv},
     {"MATLAB 5", "", "a MATLAB 5 file", "save it with -v7.3, which is HDF5"},
     {"\xff\xfe\0\0"sv, "", "UTF-32 text", "save it as UTF-8"},
-    {"\x80", "", "a Python pickle", to_npy},
-    {"II*\0"sv, "", "a TIFF image", to_npy},
-    {"MM\0*"sv, "", "a TIFF image", to_npy},
-    {"\x89PNG", "", "a PNG image", to_npy},
+    {"\x80", "", "a Python pickle",
+     "save a table with to_csv, which keeps its index as ids, or an array with numpy.save"},
+    {"\xff\xd8\xff", "", "a JPEG image", "it is lossy, so save the labels from their source as PNG or TIFF"},
     {"CDF", "", "a classic NetCDF file", "convert it with nccopy -k nc4, which writes HDF5"},
     {"SQLite format", "", "an SQLite database", to_csv},
-    {gzip, ".rds", "an R data file", "save the labels with write.csv"},
-    {gzip, ".RData", "an R data file", "save the labels with write.csv"},
-    {gzip, ".nii.gz", "a NIfTI image", to_npy},
+    {"", ".rds", "an R data file", from_r},
+    {"", ".RData", "an R data file", from_r},
+    {"", ".rda", "an R data file", from_r},
+    {gzip, ".nii.gz", "a NIfTI image", from_nifti},
+    {"", ".nii", "a NIfTI image", from_nifti},
     {gzip, ".tar.gz", "a tar archive", unpack},
     {gzip, ".npy.gz", "a gzipped npy file", unpack},
+    {gzip, ".tif.gz", "a gzipped TIFF image", unpack},
     {gzip, ".h5.gz", "a gzipped HDF5 file", unpack},
     {gzip, ".h5ad.gz", "a gzipped HDF5 file", unpack},
     {gzip, ".loom.gz", "a gzipped HDF5 file", unpack},
-    {"", ".uc", "VSEARCH's list of hits", "save columns 2 and 9 of its S and H lines as a table"},
-    {"", ".clstr", "CD-HIT's list of clusters", "make a table of it with clstr2txt.pl"},
 });
 
 [[noreturn]] void refuse_format(const fs::path& path, std::string_view format, std::string_view way_out) {
@@ -67,8 +71,7 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
     return static_cast<unsigned char>(byte) < ' ' && "\t\n\r"sv.find(byte) == std::string_view::npos;
   });
   for (const OtherFormat& format : other_formats) {
-    if ((is_binary || format.magic.empty()) && head.starts_with(format.magic) &&
-        path.native().ends_with(format.ending)) {
+    if (is_binary && head.starts_with(format.magic) && path.native().ends_with(format.ending)) {
       refuse_format(path, format.name, format.way_out);
     }
   }
@@ -86,7 +89,8 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
 }  // namespace
 
 std::span<const Format> all_formats() {
-  static const std::array formats{npy_format(), hdf5_format(), text_format()};
+  static const std::array formats{npy_format(),  npz_format(),  png_format(),
+                                  tiff_format(), hdf5_format(), text_format(open_lists_or_table)};
   return formats;
 }
 

@@ -11,6 +11,7 @@ struct Field {
   std::optional<std::string> header;  // what the file calls it, if anything
   bool is_index = false;              // the format's own ids
   bool is_slice = false;              // the user chose this part of an array
+  bool is_sorted_by_label = false;    // so the order of the items says nothing of which is which
 };
 
 /// What a column is read for. Only a format without types, in which all is text, needs to know.

@@ -179,6 +179,15 @@ void check_not_reordered(std::span<const Contender> side, const Wording& wording
   }
 }
 
+/// Lists of members are in an order of their own, which no other side is likely to share.
+void check_order_counts(std::span<const Contender> side, const Wording& wording) {
+  for (const Contender& ids : side) {
+    if (!ids.facts->field.is_sorted_by_label || ids.is_in_order()) continue;
+    throw Error(fmt::format("the other side has no ids like {}; name them with {}, or give {}",
+                            ids.facts->description(), wording.option("id"), wording.flag("by-position")));
+  }
+}
+
 }  // namespace
 
 IdChoice choose_ids(const SideFacts& left, const SideFacts& right, const InputOptions& options) {
@@ -206,6 +215,7 @@ IdChoice choose_ids(const SideFacts& left, const SideFacts& right, const InputOp
   if (most_named == 1 && (left.named.empty() ? right : left).named[0].row_numbers())
     return {left.named, right.named};
   for (const auto& side : {lefts, rights}) check_not_reordered(side, options.wording);
+  for (const auto& side : {lefts, rights}) check_order_counts(side, options.wording);
   return {};
 }
 

@@ -11,6 +11,8 @@ struct InputOptions : ReadOptions {
   bool by_position = false;
   bool common_items = false;
   bool stack = false;
+  bool lists_reference = false;
+  bool lists_candidate = false;
   LabelRules reference_rules;
   LabelRules candidate_rules;
 };

@@ -1,4 +1,4 @@
-// A libFuzzer target for our own parsers: text tables, numbers and the npy header. An input is one file, or
+// A libFuzzer target for our own parsers: text tables, cluster lists, numbers and the npy header. An input is one file, or
 // two with a form feed between them. Its last byte chooses the options.
 
 #include <sys/mman.h>
@@ -53,6 +53,7 @@ Request request_for(unsigned choice, const MemoryFile& first, const MemoryFile& 
   if (!has(7)) request.candidates = {{second.path() + (has(1) ? ":label" : "")}};
   request.options.common_items = has(2);
   if (has(3)) request.options.header = has(4);
+  request.options.lists_reference = request.options.lists_candidate = !has(3) && has(4);
   if (has(5)) request.options.id = {"id"};
   if (has(6)) request.counts = {first.path() + ":3"};
   return request;

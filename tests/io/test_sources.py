@@ -1,6 +1,7 @@
 """PATH[:NAME], directories and globs, and the formats that are named and refused."""
 
 import gzip
+import lzma
 import pickle
 import zipfile
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 import scipy.io
 from cells import counted, draw, expected, write_npy
+from PIL import Image
 from program import failure, write_hdf5
 
 REFERENCE, CANDIDATE = draw(120)
@@ -74,7 +76,8 @@ OTHER_FORMATS = {
     "a.feather": ("Feather", FRAME.to_feather),
     "a.xlsx": ("xlsx", write_workbook),
     "a.mat": ("MATLAB 5", lambda path: scipy.io.savemat(path, {"labels": REFERENCE})),
-    "a.npz": (".npz", lambda path: np.savez(path, REFERENCE)),
+    "a.jpg": ("JPEG", lambda path: Image.new("L", (8, 8)).save(path)),
+    "a.rds": ("R data", lambda path: path.write_bytes(lzma.compress(b"X\n\0\0\0\3"))),
     "a.pkl": ("pickle", lambda path: path.write_bytes(pickle.dumps(REFERENCE))),
     "a.npy.gz": ("gzipped npy", lambda path: path.write_bytes(gzip.compress(b"\x93NUMPY"))),
     "a.raw": ("binary", REFERENCE.tofile),

@@ -18,7 +18,7 @@ Shape reversed(Shape shape) {
 class ElementFile {
  public:
   ElementFile(const RawPlace& place, std::size_t element_size)
-      : file_(place.inputs.open(place.file)), offset_(place.offset), element_size_(element_size) {}
+      : file_(place.open()), offset_(place.offset), element_size_(element_size) {}
 
   void read(const Box& box, Buffer<std::byte>& bytes) {
     std::uint64_t run = 1;
@@ -39,16 +39,16 @@ class ElementFile {
   /// Short runs come out of a window that reaches towards `end`, so that close ones share a system call.
   void read_run(std::uint64_t position, std::uint64_t end, std::span<std::byte> run) {
     constexpr std::size_t window_bytes = 1 << 13;
-    if (run.size() > window_bytes / 8) return file_.read(position, run);
+    if (run.size() > window_bytes / 8) return file_->read(position, run);
     if (position < window_start_ || position + run.size() > window_start_ + window_.size()) {
       window_.resize(std::min<std::uint64_t>(window_bytes, end - position));
-      file_.read(position, window_);
+      file_->read(position, window_);
       window_start_ = position;
     }
     std::copy_n(&window_[position - window_start_], run.size(), run.begin());
   }
 
-  InputFile file_;
+  std::shared_ptr<const InputFile> file_;
   std::uint64_t offset_;
   std::size_t element_size_;
   Buffer<std::byte> window_;
@@ -107,13 +107,16 @@ class FortranReader final : public ArrayReader {
 
 }  // namespace
 
+void check_holds(const ArrayHeader& header, std::uint64_t bytes) {
+  const std::uint64_t held = bytes / header.element.size;
+  if (held >= volume(header.shape)) return;
+  throw Error(fmt::format("{} is truncated: its header claims {} items, but the file holds {}",
+                          header.description, volume(header.shape), held));
+}
+
 StoredArray contiguous_array(const ArrayHeader& header, const RawPlace& place) {
-  const std::uint64_t file_size = place.inputs.open(place.file).size();
-  const std::uint64_t held = (file_size - std::min(place.offset, file_size)) / header.element.size;
-  if (held < volume(header.shape)) {
-    throw Error(fmt::format("{} is truncated: its header claims {} items, but the file holds {}",
-                            header.description, volume(header.shape), held));
-  }
+  const std::uint64_t file_size = place.open()->size();
+  check_holds(header, file_size - std::min(place.offset, file_size));
   return {header, {}, [=] { return std::make_unique<ContiguousReader>(header, place); }};
 }
 

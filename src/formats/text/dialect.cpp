@@ -54,19 +54,6 @@ bool is_numeric(const Trial& trial, std::size_t column) {
   });
 }
 
-/// As "ash elm oak" over "fir yew": lines of several lengths, in which no word comes twice.
-bool may_be_clusters(const Head& head) {
-  std::set<std::string> members;
-  std::set<std::size_t> lengths;
-  for (const Line& line : head.lines(' ')) {
-    lengths.insert(line.fields.size());
-    for (const std::string& member : line.fields) {
-      if (!members.insert(member).second) return false;
-    }
-  }
-  return lengths.size() > 1;
-}
-
 /// True if the values are more like "c1" and "c2" than like the T and B of "T cell" and "B cell".
 bool are_like_ids(const Trial& trial, std::size_t column) {
   constexpr std::size_t most_named_kinds = 20;
@@ -120,12 +107,6 @@ Dialect find_dialect(const Head& head, std::span<const std::string> names, const
   }
   if (splits(best)) return best.dialect;
   const Trial spaced = try_separator(head, ' ');
-  if (names.empty() && may_be_clusters(head)) {
-    throw UnclearLine{
-        head.body(),
-        "each line may list a cluster's members, which clustcmp does not read; write an id and a label "
-        "on each line, or give FILE:1 if a line is one label"};
-  }
   return splits(spaced) && spaces_separate(spaced, names, words) ? spaced.dialect : Dialect();
 }
 

@@ -71,8 +71,12 @@ class TextStore final : public Store {
       return fmt::format("{} has no column '{}'; its columns are {}", description(), *name,
                          list_choices(choices));
     return fmt::format(
-        "{0} has {1} columns{2}; give the labels as {0}:NAME, by header or number: {3}", description(),
-        columns(), rows_->size() == 0 ? ", in one line (write one label a line)" : "", list_choices(choices));
+        "{0} has {1} columns{2}; give {4} or {5} if each line lists a cluster's members, or give the labels "
+        "as "
+        "{0}:NAME, by header or number: {3}",
+        description(), columns(), rows_->size() == 0 ? ", in one line (write one label a line)" : "",
+        list_choices(choices), options_.wording.flag("lists-reference"),
+        options_.wording.flag("lists-candidate"));
   }
 
   std::vector<FirstLine> first_lines() const override {
@@ -140,19 +144,19 @@ class TextStore final : public Store {
   bool is_saved_;
 };
 
-StorePtr open_text(const Opening& opening) {
-  const auto table = std::make_shared<const TextTable>(opening);
+}  // namespace
+
+StorePtr open_text_table(const Opening& opening, std::shared_ptr<const TextFiles> files) {
+  const auto table = std::make_shared<const TextTable>(opening, std::move(files));
   const Layout& layout = table->index().layout;
   const bool is_known = layout.holds_name || !layout.header_above.empty();
   return std::make_shared<TextStore>(table, opening.options,
                                      is_known ? std::optional(layout.holds_name) : std::nullopt);
 }
 
-}  // namespace
-
-Format text_format() {
+Format text_format(StorePtr (*open)(const Opening&)) {
   return {.name = "text",
-          .open = open_text,
+          .open = open,
           .has_layout = true,
           .table_extensions = {".csv"},
           .save_table = save_csv_table};

@@ -75,7 +75,7 @@ TextFiles::Copy TextFiles::unpacked(const InputFile& file) const {
 TextFiles::Copy TextFiles::piped(const std::string& path) const {
   const InputFile pipe(path);
   const auto spool = std::make_shared<Spool>();
-  const Range bytes = spool->append(path, [&](std::span<char> buffer) {
+  const Range bytes = append_text(*spool, path, [&](std::span<char> buffer) {
     const ssize_t count = ::read(pipe.descriptor(), buffer.data(), buffer.size());
     if (count < 0) throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
     return count;

@@ -11,7 +11,8 @@ CLUSTCMP_PACKED(TextBlock, begin, end, rows, is_regular, file)
 CLUSTCMP_PACKED(TextTable::Top, block, cells)
 CLUSTCMP_PACKED(TextTable::Index, layout, blocks, tops)
 
-TextTable::TextTable(const Opening& opening) : files_(opening.files, opening.inputs) {
+TextTable::TextTable(const Opening& opening, std::shared_ptr<const TextFiles> files)
+    : files_(std::move(files)) {
   if (opening.layout.empty()) {
     survey(opening);
   } else {
@@ -24,8 +25,8 @@ std::string TextTable::packed_index() const { return pack(index_); }
 void TextTable::survey(const Opening& opening) {
   std::string preamble;
   Cells cells;
-  for (std::size_t number = 0; number < files_.size(); ++number) {
-    const TextFile file = files_.open(number);
+  for (std::size_t number = 0; number < files_->size(); ++number) {
+    const TextFile file = files_->open(number);
     if (file.size() == 0) continue;  // jobs that write a file per task leave some empty
     const std::uint64_t begin = first_row_of(file, opening, preamble);
     const Dialect& dialect = index_.layout.dialect;
@@ -37,7 +38,7 @@ void TextTable::survey(const Opening& opening) {
       top.cells.emplace_back(cells.text(0, column));
     for (const TextBlock& block : blocks) index_.blocks.emplace_back(block).file = number;
   }
-  if (index_.layout.first_line.empty()) throw Error(files_.name(0) + " is empty");
+  if (index_.layout.first_line.empty()) throw Error(files_->name(0) + " is empty");
   if (index_.blocks.empty()) throw Error(description() + " holds no labels");
 }
 
@@ -52,7 +53,7 @@ std::uint64_t TextTable::first_row_of(const TextFile& file, const Opening& openi
       if (name) names.push_back(*name);
     }
     const Dialect dialect = find_dialect(head, names, [&](const std::vector<std::string>& first_line) {
-      return spaced_words(files_, first_line, opening.execution);
+      return spaced_words(*files_, first_line, opening.execution);
     });
     index_.layout = find_layout(head, dialect, names, opening.options.header == false);
   } catch (const UnclearLine& line) {
@@ -64,7 +65,7 @@ std::uint64_t TextTable::first_row_of(const TextFile& file, const Opening& openi
 }
 
 std::string TextTable::description() const {
-  return files_.size() == 1 ? files_.name(0) : files_.name(0) + " to " + files_.name(files_.size() - 1);
+  return files_->size() == 1 ? files_->name(0) : files_->name(0) + " to " + files_->name(files_->size() - 1);
 }
 
 std::shared_ptr<TextTable::Cache> TextTable::cache() const {
@@ -77,7 +78,7 @@ std::shared_ptr<TextTable::Cache> TextTable::cache() const {
 }
 
 const TextFile& TextTable::Cache::file(std::size_t number) {
-  if (open_file_ != number || !file_) file_.emplace(table_.files_.open(number));
+  if (open_file_ != number || !file_) file_.emplace(table_.files_->open(number));
   open_file_ = number;
   return *file_;
 }
@@ -90,7 +91,7 @@ const Cells& TextTable::Cache::cells(std::size_t block) {
   entry.block = SIZE_MAX;
   if (split_block(file(place.file), place, table_.index_.layout.dialect, entry.cells) ||
       entry.cells.rows() != place.rows)
-    throw Error(table_.files_.name(place.file) + " changed while it was being read");
+    throw Error(table_.files_->name(place.file) + " changed while it was being read");
   entry.block = block;
   return entry.cells;
 }

@@ -48,10 +48,10 @@ class TextTable {
     std::size_t oldest_ = 0;
   };
 
-  explicit TextTable(const Opening& opening);
+  TextTable(const Opening& opening, std::shared_ptr<const TextFiles> files);
 
   [[nodiscard]] std::string description() const;
-  [[nodiscard]] const TextFiles& files() const { return files_; }
+  [[nodiscard]] const TextFiles& files() const { return *files_; }
   [[nodiscard]] const Index& index() const { return index_; }
   /// The index, for Opening::layout.
   [[nodiscard]] std::string packed_index() const;
@@ -63,7 +63,7 @@ class TextTable {
   [[nodiscard]] std::uint64_t first_row_of(const TextFile& file, const Opening& opening,
                                            std::string& preamble);
 
-  TextFiles files_;
+  std::shared_ptr<const TextFiles> files_;
   Index index_;
   mutable std::mutex mutex_;
   mutable std::map<std::thread::id, std::weak_ptr<Cache>> caches_;

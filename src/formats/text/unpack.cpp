@@ -1,51 +1,31 @@
 #include "formats/text/unpack.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <fcntl.h>
-#include <fmt/format.h>
 #include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
+#include <utility>
 
 #include "clustcmp/core/base/error.hpp"
+#include "formats/files/archive.hpp"
 
 namespace clustcmp {
 namespace {
 
-constexpr std::size_t spooled_bytes = std::size_t{256} << 10;
 constexpr std::size_t magic_bytes = 10;
 
 bool is_gzip(std::string_view start) { return start.starts_with("\x1f\x8b"); }
 bool is_utf16(std::string_view start) {
   return start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff");
 }
-bool is_zip(std::string_view start) { return start.starts_with("PK\3\4"); }
 
 bool is_archive(std::string_view start) {
   const bool is_bzip2 = start.starts_with("BZh") && start.size() >= magic_bytes &&
                         (start.substr(4, 6) == "1AY&SY" || start[4] == '\x17');  // a block, or the end
   return is_bzip2 || is_zip(start) || start.starts_with("\xfd\x37zXZ") ||
          start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");  // as pzstd starts
-}
-
-[[noreturn]] void throw_unspooled() {
-  throw Error(
-      fmt::format("cannot write a temporary copy of the input: {}; set TMPDIR to a directory with room",
-                  std::strerror(errno)));
-}
-
-InputFile nameless_file() {
-  const char* directory = std::getenv("TMPDIR");
-  std::string path = fmt::format("{}/clustcmp-XXXXXX", directory != nullptr ? directory : P_tmpdir);
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) throw_unspooled();
-  unlink(path.c_str());
-  return {path, descriptor};
 }
 
 /// Both libraries stop in silence at what is not another member. Only padding may be left there.
@@ -60,7 +40,7 @@ void check_rest(const InputFile& file, std::uint64_t offset) {
 Range gunzip(const InputFile& file, Spool& spool) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzdopen(dup(file.descriptor()), "r"), gzclose);
   if (!stream) throw std::bad_alloc();
-  const Range text = spool.append(file.path(), [&](std::span<char> bytes) {
+  const Range text = append_text(spool, file.path(), [&](std::span<char> bytes) {
     const int count = gzread(stream.get(), bytes.data(), bytes.size());
     int status = Z_OK;
     gzerror(stream.get(), &status);
@@ -72,32 +52,13 @@ Range gunzip(const InputFile& file, Spool& spool) {
 }
 
 Range extract(const InputFile& file, bool is_zipped, Spool& spool) {
-  const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
-  archive* const stream = owner.get();
-  const auto checked = [&](auto status) {
-    if (status >= ARCHIVE_OK) return status;
-    const char* reason = archive_error_string(stream);
-    throw Error(fmt::format("{} is damaged or truncated: {}", file.path().string(),
-                            reason != nullptr ? reason : "it cannot be unpacked"));
-  };
-  for (const auto support : {archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-                             archive_read_support_filter_zstd, archive_read_support_format_empty,
-                             is_zipped ? archive_read_support_format_zip : archive_read_support_format_raw}) {
-    checked(support(stream));
-  }
-  checked(archive_read_open_fd(stream, file.descriptor(), spooled_bytes));
+  Archive packed(file, is_zipped);
   std::optional<Range> text;
-  for (archive_entry* entry = nullptr; checked(archive_read_next_header(stream, &entry)) != ARCHIVE_EOF;) {
-    const char* name = archive_entry_pathname(entry);
-    if (archive_entry_filetype(entry) == AE_IFDIR ||
-        (name != nullptr && std::string_view(name).starts_with("__MACOSX/")))
-      continue;
+  while (packed.next()) {
     if (text) throw Error(file.path().string() + " is a zip archive of several files; unpack it first");
-    text = spool.append(file.path(), [&](std::span<char> bytes) {
-      return checked(archive_read_data(stream, bytes.data(), bytes.size()));
-    });
+    text = append_text(spool, file.path(), std::bind_front(&Archive::read, &packed));
   }
-  if (!is_zipped) check_rest(file, archive_filter_bytes(stream, -1));
+  if (!is_zipped) check_rest(file, packed.position());
   return text.value_or(Range());
 }
 
@@ -106,7 +67,7 @@ Range convert_utf16(const InputFile& file, Range bytes, const std::string& name,
   if (reinterpret_cast<std::intptr_t>(opened) == -1)
     throw Error(name + " is UTF-16, which this system cannot convert; save it as UTF-8");
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  return spool.append(name, [&](std::span<char> text) {
+  return append_text(spool, name, [&](std::span<char> text) {
     std::string input = file.text_at(bytes.begin, std::min<std::uint64_t>(bytes.size(), text.size() / 2));
     char* from = input.data();
     char* to = text.data();
@@ -124,25 +85,14 @@ Range convert_utf16(const InputFile& file, Range bytes, const std::string& name,
 
 bool is_packed(std::string_view start) { return is_gzip(start) || is_archive(start) || is_utf16(start); }
 
-Spool::Spool() : file_(nameless_file()) {}
-
-Range Spool::append(const std::string& name, const Read& read) {
-  Range added{file_.size(), file_.size()};
-  std::string buffer(spooled_bytes, '\0');
-  while (const std::size_t count = read(buffer)) {
-    std::string_view bytes(buffer.data(), count);
+Range append_text(Spool& spool, const std::string& name, const Spool::Read& read) {
+  return spool.append([&, is_first = true](std::span<char> buffer) mutable {
+    const std::string_view bytes(buffer.data(), read(buffer));
     // Binary data may be endless, so it is stopped at its start.
-    if (added.size() == 0 && !is_packed(bytes) && bytes.find('\0') != std::string_view::npos)
+    if (std::exchange(is_first, false) && !is_packed(bytes) && bytes.find('\0') != std::string_view::npos)
       throw Error(name + " is not text; only text can be piped or compressed, so save it as a plain file");
-    while (!bytes.empty()) {
-      const ssize_t written =
-          pwrite(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(added.end));
-      if (written < 0) throw_unspooled();
-      bytes.remove_prefix(written);
-      added.end += written;
-    }
-  }
-  return added;
+    return bytes.size();
+  });
 }
 
 Range unpack(const InputFile& file, Spool& spool) {

@@ -23,8 +23,10 @@ class Tree {
   [[nodiscard]] virtual std::vector<std::string> children(const std::string& path, bool nested) const = 0;
   /// Throws Error if `path` is a link that leads nowhere, which `kind` calls absent.
   virtual void check_link(const std::string& /*path*/) const {}
-  [[nodiscard]] virtual std::optional<std::string> text_attribute(const std::string& path,
-                                                                  const std::string& name) const = 0;
+  [[nodiscard]] virtual std::optional<std::string> text_attribute(const std::string& /*path*/,
+                                                                  const std::string& /*name*/) const {
+    return std::nullopt;
+  }
   [[nodiscard]] virtual ColumnPtr array(const std::string& path, const std::string& description) const = 0;
 };
 

@@ -1,0 +1,89 @@
+#include "formats/lists/list_index.hpp"
+
+#include "clustcmp/core/base/error.hpp"
+#include "formats/text/blocks.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// A cluster can be a line of any length, so a long one is cut too, far enough from its name.
+std::vector<ListBlock> cut_blocks(const TextFile& file, std::size_t number, ListDialect dialect) {
+  constexpr std::size_t window_bytes = 4 << 10;
+  std::vector<ListBlock> blocks;
+  for (ListBlock block{number}; block.begin < file.size(); block.begin = block.end) {
+    const std::uint64_t from = std::min(file.size(), block.begin + text_block_bytes);
+    const std::string window = file.read(from, window_bytes);
+    const std::size_t last = window.rfind(dialect.separator);
+    const bool cuts_line = dialect.kind == ListKind::lines &&
+                           window.find_first_of("\r\n") == std::string::npos && last != std::string::npos &&
+                           last > window_bytes / 2;
+    block.end = cuts_line ? from + last + 1 : file.after_line(from, from + max_line_bytes);
+    if (block.end == from + max_line_bytes) file.fail_too_long(from);
+    blocks.push_back(block);
+    block.starts_within_line = cuts_line;
+  }
+  return blocks;
+}
+
+struct Tally {
+  std::uint64_t members = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t clusters = 0;
+  std::uint64_t names = 0;
+  std::string last_name;
+};
+
+std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock> blocks, ListDialect dialect,
+                                const Execution& execution) {
+  struct alignas(64) Worker {
+    Members members;
+  };
+  std::vector<Worker> workers(execution.threads());
+  std::vector<Tally> tallies(blocks.size());
+  execution.for_each(blocks.size(), [&](std::size_t task, unsigned worker) {
+    Members& members = workers[worker].members;
+    members.split(file, {blocks[task].begin, blocks[task].end}, blocks[task].starts_within_line, dialect);
+    Tally tally{members.ids.size(), 0, members.clusters, members.names};
+    for (const std::string_view id : members.ids) tally.bytes += id.size();
+    if (!members.runs.empty()) tally.last_name = members.runs.back().name;
+    tallies[task] = std::move(tally);
+    execution.report({"scanning text", blocks[task].end, file.size()});
+  });
+  return tallies;
+}
+
+}  // namespace
+
+/// Lines are numbered from 1, and CD-HIT's and VSEARCH's clusters from 0, on through all the files.
+ListIndex index_lists(const TextFiles& files, ListDialect dialect, const Execution& execution) {
+  ListIndex index{dialect};
+  Key clusters = dialect.kind == ListKind::cdhit ? -1 : 0;
+  Key names = 0;
+  std::string name;
+  for (std::size_t number = 0; number < files.size(); ++number) {
+    const TextFile file = files.open(number);
+    const Key in_earlier_files = clusters;
+    std::vector<ListBlock> blocks = cut_blocks(file, number, dialect);
+    const std::vector<Tally> tallies = tally_blocks(file, blocks, dialect, execution);
+    for (std::size_t place = 0; place < blocks.size(); ++place) {
+      ListBlock& block = blocks[place];
+      const Tally& tally = tallies[place];
+      block.first_member = index.members;
+      block.base = dialect.kind == ListKind::vsearch ? in_earlier_files : clusters;
+      block.name = name;
+      if (tally.members > 0) index.blocks.push_back(std::move(block));
+      index.members += tally.members;
+      index.bytes += tally.bytes;
+      clusters += static_cast<Key>(tally.clusters);
+      names += static_cast<Key>(tally.names);
+      if (tally.clusters > 0) name = tally.last_name;
+    }
+    if (names > 0 && names != clusters)
+      throw Error(file.name() + " has clusters with a NAME: in front and clusters without; name all or none");
+  }
+  if (index.members == 0) throw Error(files.name(0) + " lists no members");
+  index.is_named = names > 0;
+  return index;
+}
+
+}  // namespace clustcmp

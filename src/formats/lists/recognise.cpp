@@ -1,0 +1,171 @@
+#include "formats/lists/recognise.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "formats/names.hpp"
+#include "formats/text/dialect.hpp"
+
+namespace clustcmp {
+namespace {
+
+/// The start of a file's first lines, without comments and without the `NAME:` in front.
+struct Glimpse {
+  std::string text;
+  std::size_t lines = 0;
+  std::size_t names = 0;
+  bool is_whole = false;
+};
+
+Glimpse glimpse_of(const TextFile& file) {
+  constexpr std::size_t most_lines = 256;
+  constexpr std::size_t least_lines = 32;
+  constexpr std::size_t piece_bytes = 8 << 10;
+  Glimpse glimpse;
+  std::uint64_t offset = 0;
+  while (offset < file.size() && glimpse.lines < least_lines) {
+    const std::string piece = file.read(offset, piece_bytes);
+    for (std::string_view rest = piece; !rest.empty() && glimpse.lines < most_lines;) {
+      std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      const bool is_cut = line.size() == rest.size() && offset + line.size() < file.size();
+      if (is_cut && line.size() < piece.size()) break;
+      offset = is_cut ? file.after_line(offset, file.size()) : offset + line.size() + 1;
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      line = trim_spaces(is_cut ? line.substr(0, line.find_last_of(" \t,")) : line);
+      if (line.empty() || line.starts_with('#')) continue;
+      const std::size_t name = name_length(line);
+      glimpse.names += name > 0 ? 1 : 0;
+      ++glimpse.lines;
+      (glimpse.text += line.substr(name > 0 ? std::min(name + 1, line.size()) : 0)) += '\n';
+    }
+  }
+  glimpse.is_whole = offset >= file.size();
+  return glimpse;
+}
+
+bool starts_with_hit(std::string_view text) {
+  constexpr std::ptrdiff_t tabs = 9;
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return std::ranges::count(line, '\t') == tabs &&
+         (line.starts_with("S\t0\t") ? line.ends_with("\t*") : line.starts_with("N\t*\t"));
+}
+
+/// Ids may hold spaces where tabs separate them, and commas where spaces do.
+Separator separator_of(std::string_view text) {
+  if (text.find('\t') != std::string_view::npos) return '\t';
+  std::ptrdiff_t lead_of_commas = 0;
+  for (std::size_t place = 1; place < text.size(); ++place) {
+    if (text[place] == ',') ++lead_of_commas;
+    if (text[place] == ' ' && text[place - 1] != ',' && text[place - 1] != ' ') --lead_of_commas;
+  }
+  return lead_of_commas > 0 ? ',' : ' ';
+}
+
+enum class Verdict { lists, table, either };
+
+/// Labels recur and members do not; rows have one length and clusters many.
+class Judge {
+ public:
+  Judge(const Glimpse& glimpse, Separator separator)
+      : glimpse_(glimpse), separator_(separator), head_(glimpse.text), lines_(head_.lines(separator)) {
+    std::map<std::size_t, std::size_t> widths;
+    for (const Line& line : lines_) {
+      if (++widths[line.fields.size()] >= usual_lines_) usual_width_ = line.fields.size();
+      usual_lines_ = widths[usual_width_];
+    }
+  }
+
+  [[nodiscard]] Verdict verdict(std::span<const std::string> id_names) const {
+    if (lines_.empty() || (usual_width_ == 1 && usual_lines_ == lines_.size())) return Verdict::table;
+    if (glimpse_.names == glimpse_.lines) return Verdict::lists;
+    const auto heads_ids = [&](const std::string& cell) {
+      return is_usual_id_name(cell) || std::ranges::any_of(id_names, std::bind_front(same_name, cell));
+    };
+    const bool is_even = usual_width_ > 1 && are_nearly_all(usual_lines_, lines_.size());
+    if ((is_even && !glimpse_.is_whole) || std::ranges::any_of(lines_.front().fields, heads_ids) ||
+        has_other_columns())
+      return Verdict::table;
+
+    const bool is_mostly_even = usual_width_ > 1 && 2 * usual_lines_ > lines_.size();
+    const bool is_even_below_top = std::all_of(lines_.begin() + 1, lines_.end(), [&](const Line& line) {
+      return line.fields.size() == lines_.back().fields.size();
+    });
+    const bool may_have_title = is_even_below_top && lines_.size() > 2;
+    const Cells cells = look_at_cells();
+    if (cells.repeat)
+      return is_mostly_even || is_even_below_top || lines_repeat() ? Verdict::table : Verdict::either;
+    const bool is_mixed = cells.numbers && cells.words;
+    if (is_mostly_even && (is_mixed || cells.gaps)) return Verdict::table;
+    return usual_lines_ == lines_.size() || may_have_title || is_mixed ? Verdict::either : Verdict::lists;
+  }
+
+ private:
+  struct Cells {
+    bool repeat = false;
+    bool numbers = false;
+    bool words = false;
+    bool gaps = false;
+  };
+
+  [[nodiscard]] Cells look_at_cells() const {
+    Cells cells;
+    std::unordered_set<std::string_view> seen;
+    for (const Line& line : lines_) {
+      for (const std::string& cell : line.fields) {
+        (cell.empty() ? cells.gaps : is_number(cell) ? cells.numbers : cells.words) = true;
+        if (!cell.empty() && !seen.insert(cell).second) return {.repeat = true};
+      }
+    }
+    return cells;
+  }
+
+  [[nodiscard]] bool lines_repeat() const {
+    std::unordered_set<std::string_view> seen;
+    for (const Line& line : lines_) seen.insert(head_.text(line));
+    return !are_nearly_all(seen.size(), lines_.size());
+  }
+
+  /// True if another separator makes a table of it, as with "c1,T cell".
+  [[nodiscard]] bool has_other_columns() const {
+    return std::ranges::any_of(std::array{',', ';'}, [&](Separator other) {
+      std::map<std::ptrdiff_t, std::size_t> counts;
+      return other != separator_ && std::ranges::any_of(lines_, [&](const Line& line) {
+               const std::ptrdiff_t count = std::ranges::count(head_.text(line), other);
+               return count > 0 && 2 * ++counts[count] > lines_.size();
+             });
+    });
+  }
+
+  const Glimpse& glimpse_;
+  Separator separator_;
+  Head head_;
+  std::vector<Line> lines_;
+  std::size_t usual_width_ = 0;
+  std::size_t usual_lines_ = 0;
+};
+
+}  // namespace
+
+std::optional<ListDialect> recognise_lists(const TextFile& file, const Opening& opening) {
+  if (opening.lists_option.empty()) return std::nullopt;
+  const Glimpse glimpse = glimpse_of(file);
+  if (glimpse.text.starts_with(">Cluster ")) return ListDialect{ListKind::cdhit, no_separator};
+  if (file.name().ends_with(".uc") || starts_with_hit(glimpse.text))
+    return ListDialect{ListKind::vsearch, '\t'};
+  const ListDialect dialect{ListKind::lines, separator_of(glimpse.text)};
+  if (opening.are_lists) return dialect;
+  if (std::ranges::any_of(opening.names, [](const auto& name) { return name.has_value(); }))
+    return std::nullopt;
+  const Verdict verdict = Judge(glimpse, dialect.separator).verdict(opening.id_names);
+  if (verdict != Verdict::either) return verdict == Verdict::lists ? std::optional(dialect) : std::nullopt;
+  throw Error(
+      fmt::format("each line of {0} may be a cluster or an item; give {1} if it lists a cluster's members, "
+                  "which must not "
+                  "overlap, or name the labels' column, as in {0}:1",
+                  file.name(), opening.options.wording.flag(opening.lists_option)));
+}
+
+}  // namespace clustcmp
