@@ -109,7 +109,9 @@ def test_lines_of_one_length_need_the_option(write):
     assert counted(f"{a}:1", f"{b}:1", "--by-position") == expected([1, 3], [1, 4])
 
 
-@pytest.mark.parametrize("text", ["My own title\n1 2\n3 4 5 6\n7\n", "1 2 3\n3 4\n5\n6\n", "A title\nx\ny\nz\n"])
+@pytest.mark.parametrize(
+    "text", ["My own title\n1 2\n3 4 5 6\n7\n", "1 2 3\n3 4\n5\n6\n", "A title\nx\ny\nz\n", "A title\nx\ty\nz\n"]
+)
 def test_what_may_be_either_is_refused(write, text):
     assert "--lists-reference" in failure("compare", write("a.txt", text), write("b.txt", lists(CLUSTERS)))
 
@@ -119,6 +121,12 @@ def test_overlaps_are_refused_even_if_both_sides_agree(write, kind):
     text = WRITERS[kind][0]([*CLUSTERS, ["elm"]])
     message = failure("compare", write("a", text), write("b", text), "--lists-reference", "--lists-candidate")
     assert "'elm' twice" in message and "overlap" in message
+
+
+@pytest.mark.parametrize("kinds", [["0: CD4 T cell", "1: NK", "2: B cell"], ["CD4 T cell", "NK", "B cell"]])
+def test_lines_that_recur_are_labels(write, kinds):
+    path = write("a.txt", "\n".join(kinds * 2))
+    assert counted(path, path) == expected(kinds * 2, kinds * 2)
 
 
 def test_a_side_without_ids(write):

@@ -80,7 +80,7 @@ class Judge {
 
   [[nodiscard]] Verdict verdict(std::span<const std::string> id_names) const {
     if (lines_.empty() || (usual_width_ == 1 && usual_lines_ == lines_.size())) return Verdict::table;
-    if (glimpse_.names == glimpse_.lines) return Verdict::lists;
+    if (glimpse_.names == glimpse_.lines) return lines_repeat() ? Verdict::table : Verdict::lists;
     const auto heads_ids = [&](const std::string& cell) {
       return is_usual_id_name(cell) || std::ranges::any_of(id_names, std::bind_front(same_name, cell));
     };
@@ -93,7 +93,7 @@ class Judge {
     const bool is_even_below_top = std::all_of(lines_.begin() + 1, lines_.end(), [&](const Line& line) {
       return line.fields.size() == lines_.back().fields.size();
     });
-    const bool may_have_title = is_even_below_top && lines_.size() > 2;
+    const bool may_have_title = (is_even_below_top && lines_.size() > 2) || starts_with_phrase();
     const Cells cells = look_at_cells();
     if (cells.repeat)
       return is_mostly_even || is_even_below_top || lines_repeat() ? Verdict::table : Verdict::either;
@@ -120,6 +120,11 @@ class Judge {
       }
     }
     return cells;
+  }
+
+  [[nodiscard]] bool starts_with_phrase() const {
+    const std::vector<std::string>& top = lines_.front().fields;
+    return top.size() == 1 && top.front().find(' ') != std::string::npos;
   }
 
   [[nodiscard]] bool lines_repeat() const {
