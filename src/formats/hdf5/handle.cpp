@@ -9,10 +9,8 @@ namespace {
 
 std::recursive_mutex& library_mutex() {
   static std::recursive_mutex mutex;
-  [[maybe_unused]] static const bool prepared = [] {
-    H5dont_atexit();  // its clean-up crashes on a file that could not be closed, as on a full disk
-    return H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr) >= 0;
-  }();
+  // Its clean-up crashes on a file that could not be closed, as on a full disk.
+  [[maybe_unused]] static const herr_t kept_from_exit = H5dont_atexit();
   return mutex;
 }
 
@@ -77,7 +75,10 @@ std::optional<Number> number_attribute(hid_t object, const char* name, H5T_class
 
 }  // namespace
 
-Lock::Lock() : lock_(library_mutex()) {}
+Lock::Lock() : lock_(library_mutex()) {
+  // A thread-safe HDF5 keeps this setting for each thread.
+  [[maybe_unused]] thread_local const herr_t silenced = H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
 
 void throw_error(std::string_view failure) {
   const Lock lock;
