@@ -12,6 +12,7 @@ option(CLUSTCMP_UNITY "Compile each folder as one unit" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/layers.cmake)
+include(cmake/arrow.cmake)
 
 add_subdirectory(src/core)
 if(CLUSTCMP_PROGRAM)

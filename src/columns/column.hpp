@@ -27,6 +27,8 @@ struct Piece {
       {};  // ascending places whose value means nothing; NaN is missing too
   /// If set, each value is a place among these names or -1. A name with no data is missing, as -1 is.
   const std::vector<std::string_view>* categories = nullptr;
+  /// Tells apart the lists of names that come and go at one address.
+  std::uint64_t edition = 0;
 
   [[nodiscard]] std::size_t size() const {
     return std::visit([](auto span) { return span.size(); }, values);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "clustcmp/core/labels/number_text.hpp"
 #include "columns/text_reader.hpp"
@@ -13,19 +12,40 @@ namespace {
 
 class LineNumbers final : public Column {
  public:
-  LineNumbers(std::string description, std::uint64_t size, Key first)
-      : Column(std::move(description), {size}, LabelType::signed_integer), first_(first) {}
+  LineNumbers(std::string description, std::uint64_t size, Key first, Key step)
+      : Column(std::move(description), {size}, LabelType::signed_integer), first_(first), step_(step) {}
 
   std::unique_ptr<ColumnReader> reader() const override {
     return make_reader([this, numbers = Buffer<Key>()](const Box& box, const auto& visit) mutable {
       numbers.resize(box.size());
-      std::iota(numbers.begin(), numbers.end(), first_ + static_cast<Key>(box.item(0)));
+      std::uint64_t item = box.item(0);
+      for (Key& number : numbers) number = static_cast<Key>(first_ + step_ * item++);
       visit({std::span<const Key>(numbers)});
     });
   }
 
  private:
   Key first_;
+  Key step_;
+};
+
+class ConstantColumn final : public Column {
+ public:
+  ConstantColumn(std::string description, std::uint64_t size, std::optional<std::string> text)
+      : Column(std::move(description), {size}, LabelType::text),
+        text_(std::move(text)),
+        names_{text_ ? *text_ : std::string_view()} {}
+
+  std::unique_ptr<ColumnReader> reader() const override {
+    return make_reader([this, codes = std::vector<std::uint8_t>()](const Box& box, const auto& visit) mutable {
+      codes.resize(box.size());
+      visit({.values = std::span<const std::uint8_t>(codes), .categories = &names_});
+    });
+  }
+
+ private:
+  std::optional<std::string> text_;
+  std::vector<std::string_view> names_;
 };
 
 void append_by_value(std::string_view id, std::string& text) {
@@ -91,8 +111,12 @@ class CombinedColumn final : public Column {
 
 }  // namespace
 
-ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first) {
-  return std::make_shared<LineNumbers>(std::move(description), size, first);
+ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first, Key step) {
+  return std::make_shared<LineNumbers>(std::move(description), size, first, step);
+}
+
+ColumnPtr constant_column(std::string description, std::uint64_t size, std::optional<std::string> text) {
+  return std::make_shared<ConstantColumn>(std::move(description), size, std::move(text));
 }
 
 ColumnPtr combined_column(std::vector<ColumnPtr> parts, const std::vector<bool>& by_value) {

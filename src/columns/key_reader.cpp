@@ -25,7 +25,7 @@ LabelRun KeyReader::read(const Box& box) {
       const std::span<Key> keys = std::span(keys_).subspan(done, piece.size());
       const auto add_values = [&]<class Value>(std::span<const Value> values) {
         if constexpr (std::integral<Value>) {
-          if (piece.categories != nullptr) return add_codes(values, *piece.categories, keys);
+          if (piece.categories != nullptr) return add_codes(values, piece, keys);
         }
         add(values, keys);
       };
@@ -114,9 +114,11 @@ void KeyReader::spell_for_text(std::span<Key> keys, bool is_unsigned) {
 }
 
 template <class Code>
-void KeyReader::add_codes(std::span<const Code> codes, const std::vector<std::string_view>& names,
-                          std::span<Key> keys) {
-  if (std::exchange(categories_, &names) != &names) {
+void KeyReader::add_codes(std::span<const Code> codes, const Piece& piece, std::span<Key> keys) {
+  const std::vector<std::string_view>& names = *piece.categories;
+  if (categories_ != &names || edition_ != piece.edition) {
+    categories_ = &names;
+    edition_ = piece.edition;
     coded_items_ = 0;
     category_keys_.clear();
   }

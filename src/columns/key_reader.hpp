@@ -25,8 +25,7 @@ class KeyReader {
   template <class Real>
   void add_reals(std::span<const Real> numbers, std::span<Key> keys);
   template <class Code>
-  void add_codes(std::span<const Code> codes, const std::vector<std::string_view>& names,
-                 std::span<Key> keys);
+  void add_codes(std::span<const Code> codes, const Piece& piece, std::span<Key> keys);
   void spell_for_text(std::span<Key> keys, bool is_unsigned);
   [[nodiscard]] std::optional<Keys> as_stored(const Values& values);
 
@@ -39,6 +38,7 @@ class KeyReader {
   std::vector<std::uint32_t> found_gaps_;      // and those that its values show
 
   const std::vector<std::string_view>* categories_ = nullptr;
+  std::uint64_t edition_ = 0;
   std::uint64_t coded_items_ = 0;  // read with these categories
   Buffer<Key> category_keys_;
 };

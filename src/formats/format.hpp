@@ -34,6 +34,9 @@ struct Opening {
   [[nodiscard]] bool names_one_file() const { return files.front() == path; }
 };
 
+/// How much of a file tells its format.
+inline constexpr std::size_t head_bytes = 512;
+
 struct Format {
   std::string_view name;
   /// `head` is the file's first bytes. It is null for text, and for a format of directories.
@@ -43,11 +46,16 @@ struct Format {
   bool (*recognises_directory)(const std::filesystem::path&) = nullptr;
   /// If set, rank 0 opens it first, and the others get the layout that it found.
   bool has_layout = false;
+  /// If set, a directory's files include those in its `key=value` subdirectories.
+  bool has_partitions = false;
   /// The extensions under which it saves a table, whose clusters come with labels that ascend.
   std::vector<std::string_view> table_extensions = {};
   void (*save_table)(const std::filesystem::path&, const Table&, const Labels& reference,
                      const Labels& candidate) = nullptr;
 };
+
+/// A label such as PAR1 may well begin a text file, so magic letters count only in what cannot be text.
+[[nodiscard]] bool is_binary(std::string_view head);
 
 /// Every format, in the order in which they are tried.
 [[nodiscard]] std::span<const Format> all_formats();

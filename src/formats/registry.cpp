@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/arrow/arrow.hpp"
 #include "formats/hdf5/hdf5.hpp"
 #include "formats/npy/npy.hpp"
 #include "formats/text/text.hpp"
@@ -30,8 +31,8 @@ constexpr std::string_view to_npy = "save the array with numpy.save";
 constexpr std::string_view unpack = "unpack it first";
 
 constexpr std::array other_formats = std::to_array<OtherFormat>({
-    {"PAR1", "", "a Parquet file", "save the labels as CSV, as with pandas.read_parquet(...).to_csv(...)"},
-    {"ARROW1", "", "an Arrow or Feather file", to_csv},
+    {"PARE", "", "an encrypted Parquet file", "save it without encryption"},
+    {"FEA1", "", "a Feather 1 file", "save it as Feather 2 or Parquet"},
     {"PK\3\4", ".npz", "a NumPy .npz archive", "unzip it and name one of its .npy files"},
     {"PK\3\4", ".xlsx", "an Excel xlsx workbook", to_csv},
     {"PK\3\4", ".ods", "an OpenDocument spreadsheet", to_csv},
@@ -62,12 +63,8 @@ constexpr std::array other_formats = std::to_array<OtherFormat>({
 }
 
 void refuse_other_formats(const fs::path& path, std::string_view head) {
-  // A label such as PAR1 may well begin a text file, so magic bytes count only in what cannot be text.
-  const bool is_binary = std::ranges::any_of(head, [](char byte) {
-    return static_cast<unsigned char>(byte) < ' ' && "\t\n\r"sv.find(byte) == std::string_view::npos;
-  });
   for (const OtherFormat& format : other_formats) {
-    if ((is_binary || format.magic.empty()) && head.starts_with(format.magic) &&
+    if ((is_binary(head) || format.magic.empty()) && head.starts_with(format.magic) &&
         path.native().ends_with(format.ending)) {
       refuse_format(path, format.name, format.way_out);
     }
@@ -85,13 +82,18 @@ void refuse_other_formats(const fs::path& path, std::string_view head) {
 
 }  // namespace
 
+bool is_binary(std::string_view head) {
+  return std::ranges::any_of(head, [](char byte) {
+    return static_cast<unsigned char>(byte) < ' ' && "\t\n\r"sv.find(byte) == std::string_view::npos;
+  });
+}
+
 std::span<const Format> all_formats() {
-  static const std::array formats{npy_format(), hdf5_format(), text_format()};
+  static const std::array formats{npy_format(), arrow_format(), hdf5_format(), text_format()};
   return formats;
 }
 
 const Format& format_of(const fs::path& path, InputFiles& inputs) {
-  constexpr std::size_t head_bytes = 512;
   const Format& fallback = all_formats().back();
   if (is_stream(path)) return fallback;
   if (const Format* format = fs::is_directory(path) ? format_of_directory(path) : nullptr) return *format;

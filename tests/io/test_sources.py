@@ -5,7 +5,6 @@ import pickle
 import zipfile
 
 import numpy as np
-import pandas as pd
 import pytest
 import scipy.io
 from cells import counted, draw, expected, write_npy
@@ -67,11 +66,8 @@ def write_workbook(path):
         archive.writestr("xl/workbook.xml", "<workbook/>")
 
 
-FRAME = pd.DataFrame({"label": REFERENCE})
 OTHER_FORMATS = {
-    "a.parquet": ("Parquet", FRAME.to_parquet),
-    "parquet.csv": ("Parquet", FRAME.to_parquet),
-    "a.feather": ("Feather", FRAME.to_feather),
+    "a.feather": ("Feather 1", lambda path: path.write_bytes(b"FEA1" + bytes(8))),
     "a.xlsx": ("xlsx", write_workbook),
     "a.mat": ("MATLAB 5", lambda path: scipy.io.savemat(path, {"labels": REFERENCE})),
     "a.npz": (".npz", lambda path: np.savez(path, REFERENCE)),

@@ -8,6 +8,7 @@
 
 #include "clustcmp/core/base/error.hpp"
 #include "formats/files/output_file.hpp"
+#include "formats/files/partitions.hpp"
 #include "formats/format.hpp"
 #include "formats/names.hpp"
 
@@ -16,11 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Unfinished outputs, editors' copies, and the hidden files and empty marks that other tools leave.
+/// Unfinished outputs, editors' copies, and the hidden files, marks and summaries that other tools leave.
 bool is_passed_over(const fs::path& path) {
   const std::string name = path.filename();
   return is_temporary(path) || name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') ||
-         name.ends_with(".tmp") || name == "_SUCCESS";
+         name.ends_with(".tmp") || name == "_SUCCESS" || name == "_metadata" ||
+         name == "_common_metadata" || name.starts_with("_committed_") || name.starts_with("_started_") ||
+         name.ends_with("_$folder$");
 }
 
 std::vector<fs::path> glob_matches(const std::string& pattern) {
@@ -58,16 +61,41 @@ FoundFiles split(const std::string& argument) {
   throw Error(fmt::format("cannot open {}: no such file or directory", path));
 }
 
-void add_directory(const fs::path& directory, std::vector<fs::path>& files) {
-  if (format_of_directory(directory) != nullptr) return files.push_back(directory);
-  const std::size_t before = files.size();
+/// Adds a directory's files to `own`, and those of its partitions, at any depth, to `below`.
+void list_files(const fs::path& directory, std::vector<fs::path>& own, std::vector<fs::path>& below) {
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, failure)) {
     std::error_code found_when_read;
-    if (!is_passed_over(entry) && !entry.is_directory(found_when_read)) files.push_back(entry);
+    if (!entry.is_directory(found_when_read)) {
+      if (!is_passed_over(entry)) own.push_back(entry);
+    } else if (partition_of(entry.path().filename())) {
+      list_files(entry, below, below);
+    }
   }
   if (failure) throw Error(fmt::format("cannot open {}: {}", directory.string(), failure.message()));
-  if (files.size() == before) throw Error(fmt::format("the directory {} holds no files", directory.string()));
+}
+
+bool may_be_in_partition(const fs::path& file) {
+  try {
+    InputFiles looked_at;
+    return format_of(file, looked_at).has_partitions;
+  } catch (const Error&) {
+    return false;  // runs that are kept in folders such as k=3 may hold anything
+  }
+}
+
+void add_directory(const fs::path& directory, std::vector<fs::path>& files) {
+  if (format_of_directory(directory) != nullptr) return files.push_back(directory);
+  const std::size_t before = files.size();
+  std::vector<fs::path> below;
+  list_files(directory, files, below);
+  const bool takes_partitions = files.size() == before
+                                    ? std::ranges::any_of(below, may_be_in_partition)
+                                    : !below.empty() && may_be_in_partition(files.back());
+  if (takes_partitions) files.insert(files.end(), below.begin(), below.end());
+  if (files.size() > before) return;
+  check_all_files_live({&directory, 1});
+  throw Error(fmt::format("the directory {} holds no files", directory.string()));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 namespace clustcmp {
 
@@ -22,6 +23,8 @@ class InputFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// Hands over the descriptor.
+  [[nodiscard]] int release() && { return std::exchange(descriptor_, -1); }
   [[nodiscard]] std::uint64_t size() const;
   /// Fills all of `bytes`.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;

@@ -1,0 +1,38 @@
+# Finds Apache Arrow: its CMake package, as conda-forge has, or else its pyarrow wheel, as scripts/setup installs.
+# Makes the targets clustcmp_arrow_headers and clustcmp_arrow_libraries.
+add_library(clustcmp_arrow_headers INTERFACE)
+add_library(clustcmp_arrow_libraries INTERFACE)
+set(arrow_module_folder ${PROJECT_BINARY_DIR}/arrow)
+
+find_package(Parquet CONFIG QUIET)
+if(Parquet_FOUND)
+  get_target_property(arrow_includes Arrow::arrow_shared INTERFACE_INCLUDE_DIRECTORIES)
+  target_link_libraries(clustcmp_arrow_libraries INTERFACE Parquet::parquet_shared)
+else()
+  file(GLOB pyarrow_folders ${PROJECT_SOURCE_DIR}/.venv/lib/*/site-packages/pyarrow)
+  # A wheel's build has pyarrow among the prefixes.
+  find_path(pyarrow_folder include/parquet/api/reader.h HINTS ${CLUSTCMP_PYARROW} PATHS ${pyarrow_folders}
+            PATH_SUFFIXES pyarrow NO_CACHE)
+  file(GLOB arrow_carried CONFIGURE_DEPENDS ${pyarrow_folder}/libparquet.so.* ${pyarrow_folder}/libarrow.so.*)
+  if(NOT arrow_carried)
+    message(FATAL_ERROR "Apache Arrow is missing. Run `scripts/setup build`, install libparquet, or give "
+                        "-DCLUSTCMP_PYARROW=FOLDER with the folder of a pyarrow from PyPI.")
+  endif()
+  set(arrow_includes ${pyarrow_folder}/include)
+  target_link_libraries(clustcmp_arrow_libraries INTERFACE ${arrow_carried})
+  file(GLOB arrow_licences ${pyarrow_folder}/../pyarrow-*.dist-info/licenses/*)
+  list(APPEND arrow_carried ${arrow_licences})
+endif()
+target_include_directories(clustcmp_arrow_headers SYSTEM INTERFACE ${arrow_includes})
+target_link_libraries(clustcmp_arrow_libraries INTERFACE clustcmp_arrow_headers)
+
+# Lets a program or module that links the formats read Parquet. It is installed in `own_folder`, and this
+# installs what it loads in `folder`, with any further arguments to install().
+function(clustcmp_carry_arrow target own_folder folder)
+  file(RELATIVE_PATH way /${own_folder} /${folder})
+  add_dependencies(${target} clustcmp_arrow)
+  set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${arrow_module_folder})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way})
+  install(TARGETS clustcmp_arrow LIBRARY DESTINATION ${folder} ${ARGN})
+  install(FILES ${arrow_carried} DESTINATION ${folder} ${ARGN})
+endfunction()
