@@ -7,19 +7,20 @@ import sys
 import tempfile
 from pathlib import Path
 
+import field_workloads
 from measure import BENCH, PROGRAM, Run, median_run, print_head, print_row, run
 from workloads import MAIN, SHAPES, WORKLOADS, write
 
-GROUPS = {"main": [*MAIN, "generate"], "shapes": [*SHAPES, "shards"]}
+GROUPS = {"main": [*MAIN, "generate"], "shapes": [*SHAPES, "shards"], "fields": [*field_workloads.WORKLOADS]}
 MPIRUN = ("mpirun", "-n", 2)
 CHI = "chi_squared,chi_by_cluster,chi_by_class,chi_gap,chi_index"
 
 
-def run_peer(peer: str, path: Path) -> Run:
+def run_peer(*words: object, script: str = "peers.py") -> Run:
     """The peer's own time, without its imports: the median of three runs, or one run if it is slow."""
 
     def once() -> Run:
-        done = run(sys.executable, BENCH / "peers.py", peer, path)
+        done = run(sys.executable, BENCH / script, *words)
         return done._replace(seconds=json.loads(done.output)["seconds"])
 
     first = once()
@@ -45,6 +46,25 @@ def time_compare(name: str, path: Path, peer_name: str, peer_path: Path) -> None
     if peer_name == "assembled":
         ranks = median_run(*MPIRUN, *command, "--pairing", "smbp,mmm", "--index", CHI, repeats=3)
         report(f"{name}: SMBP, MMM, chi", None, ranks, "table", run_peer("table", path))
+
+
+def time_field(name: str, folder: Path) -> None:
+    """Against the fastest of the peers, which only count."""
+    if not folder.exists():
+        field_workloads.write(name, folder)
+    sources = {
+        "columns": ["items.parquet"],
+        "connectome": ["reference.zarr", "candidate.zarr"],
+    }.get(name, ["reference:cluster_id", "candidate:cluster_id"])
+    options = ["--common-items"] if name.startswith("records") else []
+    command = (PROGRAM, "compare", *(folder / source for source in sources), *options, "--json", "--quiet")
+    alone, ranks = median_run(*command), median_run(*MPIRUN, *command, repeats=3)
+    names = ["tensorstore"] if name == "connectome" else ["polars", "duckdb"]
+    peer, peer_name = min((run_peer(peer, name, folder, script="field_peers.py"), peer) for peer in names)
+    ours, by_ranks = (json.loads(done.output) | {"run": None} for done in (alone, ranks))
+    if ours != by_ranks or any(ours[key] != json.loads(peer.output)[key] for key in ("items", "cells")):
+        sys.exit(f"{name}: the results differ")
+    report(name, alone, ranks, peer_name, peer)
 
 
 def time_generate(path: Path) -> None:
@@ -75,7 +95,7 @@ def time_shards(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=["main"], help=f"workloads, or the groups {' and '.join(GROUPS)}")
+    parser.add_argument("names", nargs="*", default=["main"], help=f"workloads, or the groups {', '.join(GROUPS)}")
     parser.add_argument("--data", type=Path, help="keep the inputs in this folder, and use those already there")
     arguments = parser.parse_args()
 
@@ -86,6 +106,8 @@ def main() -> None:
                 time_generate(Path(scratch, "generated.h5"))
             elif name == "shards":
                 time_shards(Path(scratch))
+            elif name in field_workloads.WORKLOADS:
+                time_field(name, Path(arguments.data or scratch, name))
             else:
                 path = Path(arguments.data or scratch, f"{name}.h5")
                 if not path.exists():

@@ -250,7 +250,7 @@ def test_damage_never_crashes(tmp_path, writer):
     whole, random = (tmp_path / "a").read_bytes(), np.random.default_rng(1)
     for place in random.integers(8, len(whole), size=40):
         (tmp_path / "b").write_bytes(whole[:place] + random.bytes(1) + whole[place + 1 :])
-        done = subprocess.run(command("compare", "b:candidate", "a:reference", "-q"), cwd=tmp_path, capture_output=True)
+        done = subprocess.run(command("compare", "b:candidate", "a:reference", "--quiet"), cwd=tmp_path, capture_output=True)
         assert done.returncode == 0 or (done.returncode, done.stderr.count(b"\n")) == (1, 1), done.stderr
 
 

@@ -86,8 +86,8 @@ class ArrowStore final : public Store {
     if (use != ReadAs::cells && lacking_.contains(key)) throw Error(lacking_.at(key));
     if (columns_.contains(key)) return columns_.at(key);
     std::vector<ColumnPtr> parts;
-    std::optional<LabelType> category_type;
-    for (const std::size_t file : filled_) parts.push_back(part(file, key, category_type));
+    std::optional<bool> are_exact;
+    for (const std::size_t file : filled_) parts.push_back(part(file, key, are_exact));
     return columns_[key] = stacked_files(std::move(parts), path_ + ":" + key);
   }
 
@@ -154,20 +154,21 @@ class ArrowStore final : public Store {
     }
   }
 
-  /// Only the first file with categories is asked for their type, so that the others need not be opened.
+  /// Only the first file with categories is asked if they are exact, so that the others need not be opened.
   [[nodiscard]] ColumnPtr part(std::size_t file, const std::string& name,
-                               std::optional<LabelType>& category_type) const {
+                               std::optional<bool>& are_exact) const {
     const FileFacts& facts = footers_.files[file];
     const std::vector<FieldSummary>& schema = schema_of(file);
     const auto field = std::ranges::find(schema, name, &FieldSummary::name);
     if (const auto decoder = field != schema.end() ? ArrowDecoder::of(field->format) : std::nullopt) {
       const auto place = static_cast<int>(field - schema.begin());
       LabelType type = decoder->type();
-      if (field->is_categorical && facts.rows() > 0) {
-        if (!category_type) category_type = type_of_categories(*files_[file], place).value_or(type);
-        const bool has_fractions = field->format.find_first_of("efg") == 0;
-        type = *category_type == LabelType::exact_text ? *category_type : has_fractions ? LabelType::text : type;
+      if (field->is_categorical && is_text(type) && facts.rows() > 0) {
+        if (!are_exact) are_exact = has_exact_categories(*files_[file], place);
+        if (*are_exact) type = LabelType::exact_text;
       }
+      // Categories are names, so 0.5 is a label.
+      if (field->is_categorical && field->format.find_first_of("efg") == 0) type = LabelType::text;
       return arrow_file_column(files_[file], place, facts.borders, describe(file, name), type);
     }
     const auto partition = std::ranges::find(partitions_[file], name, &Partition::key);

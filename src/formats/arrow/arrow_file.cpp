@@ -139,14 +139,14 @@ ColumnPtr arrow_file_column(std::shared_ptr<const ArrowFile> file, int field, st
   return std::make_shared<FileColumn>(std::move(file), field, std::move(borders), std::move(description), type);
 }
 
-std::optional<LabelType> type_of_categories(const ArrowFile& file, int field) {
+bool has_exact_categories(const ArrowFile& file, int field) {
   const auto footer = file.footer();
   const auto arrays = file.attempt([&] { return footer->reader(field); });
   ArrowOwned<ArrowSchema> schema;
   ArrowOwned<ArrowArray> array;
-  if (!file.attempt([&] { return arrays->read(0, 1, schema, array); })) return std::nullopt;
+  if (!file.attempt([&] { return arrays->read(0, 1, schema, array); })) return true;
   const ColumnPtr column = arrow_column(schema, array, file.path());
-  return column ? std::optional(column->type()) : std::nullopt;
+  return column && column->type() == LabelType::exact_text;
 }
 
 }  // namespace clustcmp

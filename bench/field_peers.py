@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Do a workload of field_workloads.py with today's libraries, on every core: field_peers.py PEER NAME DIR.
+
+duckdb, polars  For columns, records and records-text: the join and the table alone. The faster one counts.
+tensorstore     For connectome: TensorStore reads, numba finds the runs and DuckDB sums them. The table alone.
+
+Prints one JSON object, with figures to check against. `seconds` leaves out imports and compilation.
+"""
+import json
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numba
+import numpy as np
+import pandas as pd
+import polars as pl
+import tensorstore
+from numpy.typing import NDArray
+
+CORES = len(os.sched_getaffinity(0))
+
+
+def figures(counts: Any) -> dict[str, int]:
+    return {"items": int(counts.sum()), "cells": len(counts)}
+
+
+def with_duckdb(name: str, root: Path) -> dict[str, int]:
+    rows = f"'{root}/items.parquet'" if name == "columns" else (
+        f"(SELECT a.cluster_id AS reference, b.cluster_id AS candidate FROM '{root}/reference/*.parquet' a"
+        f" JOIN '{root}/candidate/*.parquet' b USING (record_id))")
+    duckdb.sql("SET enable_progress_bar = false")
+    duckdb.sql(f"CREATE TABLE cells AS SELECT reference, candidate, count(*) AS n FROM {rows} GROUP BY ALL")
+    return figures(duckdb.sql("SELECT n FROM cells").fetchnumpy()["n"])
+
+
+def with_polars(name: str, root: Path) -> dict[str, int]:
+    if name == "columns":
+        rows = pl.scan_parquet(root / "items.parquet")
+    else:
+        a, b = (pl.scan_parquet(f"{root}/{side}/*.parquet").rename({"cluster_id": side}) for side in ("reference", "candidate"))
+        rows = a.join(b, on="record_id")
+    return figures(rows.group_by("reference", "candidate").len().collect(engine="streaming")["len"].to_numpy())
+
+
+def find_equal_runs(a: NDArray[np.uint64], b: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    found, runs, start = np.empty((len(a), 3), np.uint64), 0, 0
+    for i in range(1, len(a) + 1):
+        if i == len(a) or a[i] != a[start] or b[i] != b[start]:
+            found[runs] = a[start], b[start], np.uint64(i - start)
+            runs, start = runs + 1, i
+    return found[:runs].copy()
+
+
+equal_runs = numba.njit("uint64[:, ::1](uint64[::1], uint64[::1])", nogil=True)(find_equal_runs)
+
+
+def with_tensorstore(name: str, root: Path) -> dict[str, int]:
+    a, b = (tensorstore.open({"driver": driver, "kvstore": f"file://{root}/{side}.zarr"}).result()
+            for driver, side in (("zarr3", "reference"), ("zarr", "candidate")))
+    boxes = [np.s_[z : z + 64, y : y + 128, x : x + 128] for z in range(0, a.shape[0], 64) for y in range(0, 1024, 128) for x in range(0, 1024, 128)]
+    with ThreadPoolExecutor(CORES) as pool:
+        found = np.concatenate(list(pool.map(lambda box: equal_runs(*(side[box].read().result().ravel() for side in (a, b))), boxes)))
+    return figures(duckdb.from_df(pd.DataFrame(found, columns=["a", "b", "n"])).aggregate("a, b, sum(n)::BIGINT AS n").fetchnumpy()["n"])
+
+
+PEERS = {"duckdb": with_duckdb, "polars": with_polars, "tensorstore": with_tensorstore}
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4 or sys.argv[1] not in PEERS:
+        sys.exit(__doc__)
+    began = time.perf_counter()
+    result = PEERS[sys.argv[1]](sys.argv[2], Path(sys.argv[3]).resolve())
+    print(json.dumps(result | {"seconds": time.perf_counter() - began}))
