@@ -12,10 +12,10 @@ option(CLUSTCMP_UNITY "Compile each folder as one unit" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/layers.cmake)
-include(cmake/arrow.cmake)
 
 add_subdirectory(src/core)
 if(CLUSTCMP_PROGRAM OR CLUSTCMP_PYTHON)
+  include(cmake/arrow.cmake)
   add_subdirectory(src/columns)
   add_subdirectory(src/formats)
   add_subdirectory(src/plan)

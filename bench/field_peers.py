@@ -6,6 +6,7 @@ tensorstore     For connectome: TensorStore reads, numba finds the runs and Duck
 
 Prints one JSON object, with figures to check against. `seconds` leaves out imports and compilation.
 """
+
 import json
 import os
 import sys
@@ -30,9 +31,14 @@ def figures(counts: Any) -> dict[str, int]:
 
 
 def with_duckdb(name: str, root: Path) -> dict[str, int]:
-    rows = f"'{root}/items.parquet'" if name == "columns" else (
-        f"(SELECT a.cluster_id AS reference, b.cluster_id AS candidate FROM '{root}/reference/*.parquet' a"
-        f" JOIN '{root}/candidate/*.parquet' b USING (record_id))")
+    rows = (
+        f"'{root}/items.parquet'"
+        if name == "columns"
+        else (
+            f"(SELECT a.cluster_id AS reference, b.cluster_id AS candidate FROM '{root}/reference/*.parquet' a"
+            f" JOIN '{root}/candidate/*.parquet' b USING (record_id))"
+        )
+    )
     duckdb.sql("SET enable_progress_bar = false")
     duckdb.sql(f"CREATE TABLE cells AS SELECT reference, candidate, count(*) AS n FROM {rows} GROUP BY ALL")
     return figures(duckdb.sql("SELECT n FROM cells").fetchnumpy()["n"])
@@ -42,7 +48,10 @@ def with_polars(name: str, root: Path) -> dict[str, int]:
     if name == "columns":
         rows = pl.scan_parquet(root / "items.parquet")
     else:
-        a, b = (pl.scan_parquet(f"{root}/{side}/*.parquet").rename({"cluster_id": side}) for side in ("reference", "candidate"))
+        a, b = (
+            pl.scan_parquet(f"{root}/{side}/*.parquet").rename({"cluster_id": side})
+            for side in ("reference", "candidate")
+        )
         rows = a.join(b, on="record_id")
     return figures(rows.group_by("reference", "candidate").len().collect(engine="streaming")["len"].to_numpy())
 
@@ -60,12 +69,25 @@ equal_runs = numba.njit("uint64[:, ::1](uint64[::1], uint64[::1])", nogil=True)(
 
 
 def with_tensorstore(name: str, root: Path) -> dict[str, int]:
-    a, b = (tensorstore.open({"driver": driver, "kvstore": f"file://{root}/{side}.zarr"}).result()
-            for driver, side in (("zarr3", "reference"), ("zarr", "candidate")))
-    boxes = [np.s_[z : z + 64, y : y + 128, x : x + 128] for z in range(0, a.shape[0], 64) for y in range(0, 1024, 128) for x in range(0, 1024, 128)]
+    a, b = (
+        tensorstore.open({"driver": driver, "kvstore": f"file://{root}/{side}.zarr"}).result()
+        for driver, side in (("zarr3", "reference"), ("zarr", "candidate"))
+    )
+    boxes = [
+        np.s_[z : z + 64, y : y + 128, x : x + 128]
+        for z in range(0, a.shape[0], 64)
+        for y in range(0, 1024, 128)
+        for x in range(0, 1024, 128)
+    ]
     with ThreadPoolExecutor(CORES) as pool:
-        found = np.concatenate(list(pool.map(lambda box: equal_runs(*(side[box].read().result().ravel() for side in (a, b))), boxes)))
-    return figures(duckdb.from_df(pd.DataFrame(found, columns=["a", "b", "n"])).aggregate("a, b, sum(n)::BIGINT AS n").fetchnumpy()["n"])
+        found = np.concatenate(
+            list(pool.map(lambda box: equal_runs(*(side[box].read().result().ravel() for side in (a, b))), boxes))
+        )
+    return figures(
+        duckdb.from_df(pd.DataFrame(found, columns=["a", "b", "n"]))
+        .aggregate("a, b, sum(n)::BIGINT AS n")
+        .fetchnumpy()["n"]
+    )
 
 
 PEERS = {"duckdb": with_duckdb, "polars": with_polars, "tensorstore": with_tensorstore}

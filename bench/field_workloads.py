@@ -32,7 +32,9 @@ def scatter(ids: Array, salt: int) -> Array:
 
 
 def columns(rng: np.random.Generator, out: Path, scale: float) -> None:
-    with pq.ParquetWriter(out / "items.parquet", pa.schema({"reference": pa.int32(), "candidate": pa.int32()})) as writer:
+    with pq.ParquetWriter(
+        out / "items.parquet", pa.schema({"reference": pa.int32(), "candidate": pa.int32()})
+    ) as writer:
         for _ in range(20):
             n = int(10_000_000 * scale)
             a = rng.integers(0, 1000, n, dtype=np.int32)
@@ -45,7 +47,12 @@ def as_number(ids: Array) -> pa.Array:
 
 
 def as_text(ids: Array) -> pa.Array:
-    return pc.binary_join_element_wise("crm", pc.cast(pa.array(scatter(ids, 1) >> np.uint64(20)), pa.string()), pc.cast(pa.array(ids % 97), pa.string()), "-")
+    return pc.binary_join_element_wise(
+        "crm",
+        pc.cast(pa.array(scatter(ids, 1) >> np.uint64(20)), pa.string()),
+        pc.cast(pa.array(ids % 97), pa.string()),
+        "-",
+    )
 
 
 def records(n: int, spell: Callable[[Array], pa.Array], rng: np.random.Generator, out: Path, scale: float) -> None:
@@ -56,7 +63,10 @@ def records(n: int, spell: Callable[[Array], pa.Array], rng: np.random.Generator
         entity = np.maximum.accumulate(np.where(first, np.arange(n), 0))
         (out / side).mkdir()
         for part, rows in enumerate(np.array_split(rng.permutation(n)[: n - n // 100], 8)):
-            pq.write_table(pa.table({"record_id": spell(rows), "cluster_id": spell(entity[rows])}), out / side / f"part-{part:05}.snappy.parquet")
+            pq.write_table(
+                pa.table({"record_id": spell(rows), "cluster_id": spell(entity[rows])}),
+                out / side / f"part-{part:05}.snappy.parquet",
+            )
         (out / side / "_SUCCESS").touch()
 
 
@@ -68,14 +78,22 @@ def connectome(rng: np.random.Generator, out: Path, scale: float) -> None:
     """Boxes of about 24 voxels a side, bent by waves. The candidate is shifted, and merges some neighbours."""
     shape = (max(64, int(512 * scale) // 64 * 64), 1024, 1024)
     a = zarr.create_array(out / "reference.zarr", shape=shape, chunks=(64, 64, 64), dtype="u8")
-    b = zarr.create_array(out / "candidate.zarr", shape=shape, chunks=(32, 128, 128), dtype="u8", zarr_format=2,
-                          compressors=numcodecs.Blosc("lz4", 5, numcodecs.Blosc.SHUFFLE))
+    b = zarr.create_array(
+        out / "candidate.zarr",
+        shape=shape,
+        chunks=(32, 128, 128),
+        dtype="u8",
+        zarr_format=2,
+        compressors=numcodecs.Blosc("lz4", 5, numcodecs.Blosc.SHUFFLE),
+    )
     boxes = np.arange(64**3)
     names = scatter(boxes, int(rng.integers(1, 1 << 30))), scatter(boxes - (rng.random(64**3) < 0.1), 2)
     for top in range(0, shape[0], 64):
         for array, name, shift in zip((a, b), names, (0, 1), strict=True):
             z, y, x = (axis + shift for axis in np.ogrid[top : top + 64, :1024, :1024])
-            array[top : top + 64] = name[(z + wave(y, 17)) // 24 * 4096 + (y + wave(x, 23)) // 24 * 64 + (x + wave(z, 13)) // 24]
+            array[top : top + 64] = name[
+                (z + wave(y, 17)) // 24 * 4096 + (y + wave(x, 23)) // 24 * 64 + (x + wave(z, 13)) // 24
+            ]
 
 
 WORKLOADS: dict[str, Callable[[np.random.Generator, Path, float], None]] = {

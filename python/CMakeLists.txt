@@ -11,6 +11,7 @@ target_link_libraries(_core PRIVATE clustcmp::engine)
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(_core PRIVATE CLUSTCMP_VERSION="${PROJECT_VERSION}")
 install(TARGETS _core LIBRARY DESTINATION clustcmp COMPONENT python EXCLUDE_FROM_ALL)
+clustcmp_carry_arrow(_core clustcmp clustcmp/lib COMPONENT python EXCLUDE_FROM_ALL)
 
 # The build folder holds a whole package, which PYTHONPATH=build/python finds.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clustcmp)

@@ -97,7 +97,8 @@ constexpr std::size_t uuid_bytes = 16;
 
 void spell_uuid(std::string_view bytes, std::string& text) {
   constexpr std::string_view digits = "0123456789abcdef";
-  constexpr std::array<std::uint8_t, uuid_bytes> places{0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34};
+  constexpr std::array<std::uint8_t, uuid_bytes> places{0,  2,  4,  6,  9,  11, 14, 16,
+                                                        19, 21, 24, 26, 28, 30, 32, 34};
   const std::size_t start = text.size();
   text.append(places.back() + 2, '-');
   for (std::size_t byte = 0; byte < uuid_bytes; ++byte) {
@@ -128,8 +129,8 @@ bool is_uuid(const char* metadata) {
 constexpr int int64_digits = std::numeric_limits<std::int64_t>::digits10;
 
 Decode decode_decimals(std::size_t width, int scale) {
-  const Decode spelled =
-      decode_spelled(width, [scale](std::string_view bytes, std::string& text) { Unscaled(bytes).spell(scale, text); });
+  const Decode spelled = decode_spelled(
+      width, [scale](std::string_view bytes, std::string& text) { Unscaled(bytes).spell(scale, text); });
   if (scale < 0 || scale > int64_digits) return spelled;
   std::int64_t unit = 1;
   for (int place = 0; place < scale; ++place) unit *= 10;
@@ -182,12 +183,15 @@ std::array<int, count> parameters(std::string_view format, std::array<int, count
 std::optional<ArrowDecoder> ArrowDecoder::of(std::string_view format, const char* metadata) {
   // A space is no padding in binary values, so those are exact.
   const LabelType texts = format.ends_with('u') || format == "U" ? LabelType::text : LabelType::exact_text;
-  if (format == "u" || format == "z") return ArrowDecoder(texts, decode_texts<text_between_offsets<std::int32_t>>());
-  if (format == "U" || format == "Z") return ArrowDecoder(texts, decode_texts<text_between_offsets<std::int64_t>>());
+  if (format == "u" || format == "z")
+    return ArrowDecoder(texts, decode_texts<text_between_offsets<std::int32_t>>());
+  if (format == "U" || format == "Z")
+    return ArrowDecoder(texts, decode_texts<text_between_offsets<std::int64_t>>());
   if (format == "vu" || format == "vz") return ArrowDecoder(texts, decode_texts<viewed_text>());
   if (format.starts_with("w:")) {
     const std::size_t width = parameters<1>(format, {})[0];
-    if (width == uuid_bytes && is_uuid(metadata)) return ArrowDecoder(texts, decode_spelled(width, spell_uuid));
+    if (width == uuid_bytes && is_uuid(metadata))
+      return ArrowDecoder(texts, decode_spelled(width, spell_uuid));
     return ArrowDecoder(texts, decode_texts([width](const ArrowArray& array, std::size_t slot) {
                           return fixed_bytes(array, slot, width);
                         }));

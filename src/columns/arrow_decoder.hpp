@@ -8,15 +8,16 @@
 namespace clustcmp {
 
 /// Turns Arrow arrays of one type into pieces, on one thread. It takes numbers, booleans, text, binary, UUIDs
-/// (as their usual text), decimals (as whole numbers, or else their digits) and times (as the stored integers).
-/// Of a dictionary it gives the codes.
+/// (as their usual text), decimals (as whole numbers, or else their digits) and times (as the stored
+/// integers). Of a dictionary it gives the codes.
 class ArrowDecoder {
  public:
   /// Gives the values of some places in an array's buffers.
   using Decode = std::function<Values(const ArrowArray&, Range slots)>;
 
   /// Takes the members of an ArrowSchema. Nothing for another type, such as a list.
-  [[nodiscard]] static std::optional<ArrowDecoder> of(std::string_view format, const char* metadata = nullptr);
+  [[nodiscard]] static std::optional<ArrowDecoder> of(std::string_view format,
+                                                      const char* metadata = nullptr);
 
   [[nodiscard]] LabelType type() const { return type_; }
   /// The piece lasts as long as the array, and until the next call.

@@ -37,10 +37,11 @@ class ConstantColumn final : public Column {
         names_{text_ ? *text_ : std::string_view()} {}
 
   std::unique_ptr<ColumnReader> reader() const override {
-    return make_reader([this, codes = std::vector<std::uint8_t>()](const Box& box, const auto& visit) mutable {
-      codes.resize(box.size());
-      visit({.values = std::span<const std::uint8_t>(codes), .categories = &names_});
-    });
+    return make_reader(
+        [this, codes = std::vector<std::uint8_t>()](const Box& box, const auto& visit) mutable {
+          codes.resize(box.size());
+          visit({.values = std::span<const std::uint8_t>(codes), .categories = &names_});
+        });
   }
 
  private:

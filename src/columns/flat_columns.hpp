@@ -10,7 +10,8 @@ namespace clustcmp {
 [[nodiscard]] ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first, Key step = 1);
 
 /// The same text for every item, or no label for any.
-[[nodiscard]] ColumnPtr constant_column(std::string description, std::uint64_t size, std::optional<std::string> text);
+[[nodiscard]] ColumnPtr constant_column(std::string description, std::uint64_t size,
+                                        std::optional<std::string> text);
 
 /// Columns of one size as one of text, in which two items are equal if they are in all. Where `by_value`
 /// is set for a column, 3.0 equals 3 in it.

@@ -2,6 +2,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from program import PROGRAM, write_hdf5
 from sklearn.metrics import adjusted_rand_score
@@ -27,6 +28,13 @@ def test_the_installed_program_compares(prefix, tmp_path):
     write_hdf5(tmp_path / "data.h5", reference=REFERENCE, candidate=CANDIDATE)
     result = json.loads(output(prefix / "bin/clustcmp", "compare", "data.h5", "--json", cwd=tmp_path))
     assert result["indices"]["adjusted_rand"] == pytest.approx(adjusted_rand_score(REFERENCE, CANDIDATE))
+
+
+def test_the_installed_program_reads_parquet_with_its_own_libraries(prefix, tmp_path):
+    pd.DataFrame({"reference": REFERENCE, "candidate": CANDIDATE}).to_parquet(tmp_path / "data.parquet")
+    result = json.loads(output(prefix / "bin/clustcmp", "compare", "data.parquet", "--json", cwd=tmp_path))
+    assert result["indices"]["adjusted_rand"] == pytest.approx(adjusted_rand_score(REFERENCE, CANDIDATE))
+    assert "site-packages" not in output("ldd", *prefix.glob("*/clustcmp/libclustcmp_arrow.so"), cwd=tmp_path)
 
 
 def test_an_outside_project_links_the_core(prefix, tmp_path):

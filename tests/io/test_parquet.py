@@ -199,7 +199,9 @@ def test_other_formats_have_no_partitions(tmp_path):
 def test_files_match_by_column_name(tmp_path):
     pq.write_table(pa.table({"reference": [1, 2], "candidate": [3, 4], "early": [0, 0]}), tmp_path / "1")
     pq.write_table(pa.table({"other": pa.array([], pa.int8())}), tmp_path / "2")
-    feather.write_feather(pa.table({"candidate": ["x", "3"], "reference": pa.array([1, 1], pa.uint8())}), tmp_path / "3")
+    feather.write_feather(
+        pa.table({"candidate": ["x", "3"], "reference": pa.array([1, 1], pa.uint8())}), tmp_path / "3"
+    )
     feather.write_feather(pa.table({"candidate": pa.nulls(1), "reference": [1]}), tmp_path / "4")
     assert counted(tmp_path, ranks=3) == {(1, "3"): 2, (2, "4"): 1, (1, "x"): 1}
     assert "only 1 of the 3 files" in failure("compare", f"{tmp_path}:early", f"{tmp_path}:candidate")
@@ -250,7 +252,9 @@ def test_damage_never_crashes(tmp_path, writer):
     whole, random = (tmp_path / "a").read_bytes(), np.random.default_rng(1)
     for place in random.integers(8, len(whole), size=40):
         (tmp_path / "b").write_bytes(whole[:place] + random.bytes(1) + whole[place + 1 :])
-        done = subprocess.run(command("compare", "b:candidate", "a:reference", "--quiet"), cwd=tmp_path, capture_output=True)
+        done = subprocess.run(
+            command("compare", "b:candidate", "a:reference", "--quiet"), cwd=tmp_path, capture_output=True
+        )
         assert done.returncode == 0 or (done.returncode, done.stderr.count(b"\n")) == (1, 1), done.stderr
 
 

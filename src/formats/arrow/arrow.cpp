@@ -39,7 +39,8 @@ class ArrowStore final : public Store {
       if (!opening.names_one_file()) check_all_files_live(directories);
       first_footer_ = files_.front()->footer();
     }
-    footers_ = opening.layout.empty() ? Footers::read(files_, opening.execution) : Footers::unpacked(opening.layout);
+    footers_ =
+        opening.layout.empty() ? Footers::read(files_, opening.execution) : Footers::unpacked(opening.layout);
     for (std::size_t file = 0; file < files_.size(); ++file) {
       if (footers_.files[file].rows() > 0) filled_.push_back(file);
     }
@@ -59,13 +60,16 @@ class ArrowStore final : public Store {
 
   /// pandas numbers the rows of a table that it saves, unless it is told not to.
   bool is_saved_table() const override {
-    const auto is_here = [&](std::string_view name) { return std::ranges::count(fields_, name, &Field::key) > 0; };
+    const auto is_here = [&](std::string_view name) {
+      return std::ranges::count(fields_, name, &Field::key) > 0;
+    };
     return std::ranges::all_of(saved_columns, is_here) &&
            std::ranges::count(fields_, false, &Field::is_index) == std::ssize(saved_columns);
   }
 
   std::optional<Field> find(const std::string& name) const override {
-    if (const auto exact = std::ranges::find(fields_, name, &Field::name); exact != fields_.end()) return *exact;
+    if (const auto exact = std::ranges::find(fields_, name, &Field::name); exact != fields_.end())
+      return *exact;
     const auto matches = [&](const Field& field) { return same_name(field.name, name); };
     if (std::ranges::count_if(fields_, matches) != 1) return std::nullopt;
     return *std::ranges::find_if(fields_, matches);
@@ -75,7 +79,8 @@ class ArrowStore final : public Store {
     std::vector<std::string> names;
     for (const Field& field : fields()) names.push_back(field.name);
     if (names.empty()) return path_ + " has no column of numbers or text";
-    if (name) return fmt::format("{} has no column '{}'; its columns are {}", path_, *name, list_choices(names));
+    if (name)
+      return fmt::format("{} has no column '{}'; its columns are {}", path_, *name, list_choices(names));
     return fmt::format("{0} has {1} columns; give the labels as {0}:NAME, from {2}", path_, names.size(),
                        list_choices(names));
   }
@@ -136,21 +141,25 @@ class ArrowStore final : public Store {
     }
     for (const auto& [name, count] : files_with) {
       if (count == filled_.size()) continue;
-      lacking_[name] = fmt::format("only {} of the {} files of {} have the column '{}'; choose them with a quoted glob",
-                                   count, filled_.size(), path_, name);
+      lacking_[name] =
+          fmt::format("only {} of the {} files of {} have the column '{}'; choose them with a quoted glob",
+                      count, filled_.size(), path_, name);
     }
   }
 
-  void check_type(std::size_t file, const FieldSummary& field, std::map<std::string, std::string>& time_formats) {
+  void check_type(std::size_t file, const FieldSummary& field,
+                  std::map<std::string, std::string>& time_formats) {
     if (!ArrowDecoder::of(field.format)) {
-      unreadable_.try_emplace(field.name, fmt::format("{} is of the type {}, but clustcmp reads a number or a text for each row",
-                                                      describe(file, field.name), excerpt(field.type_name)));
+      unreadable_.try_emplace(
+          field.name, fmt::format("{} is of the type {}, but clustcmp reads a number or a text for each row",
+                                  describe(file, field.name), excerpt(field.type_name)));
     }
     // Times are read as they are stored, so one time in two units would be two labels.
     const std::string unit = field.format.substr(0, field.format.find(':'));
     if (unit.starts_with('t') && time_formats.try_emplace(field.name, unit).first->second != unit) {
-      unreadable_.try_emplace(field.name, describe(file, field.name) +
-                                              " holds times in another unit than earlier files; save all in one");
+      unreadable_.try_emplace(
+          field.name,
+          describe(file, field.name) + " holds times in another unit than earlier files; save all in one");
     }
   }
 
@@ -194,11 +203,12 @@ class ArrowStore final : public Store {
 }  // namespace
 
 Format arrow_format() {
-  return {.name = "arrow",
-          .recognises = [](const InputFile&, std::string_view head) { return arrow_container(head).has_value(); },
-          .open = [](const Opening& opening) -> StorePtr { return std::make_shared<ArrowStore>(opening); },
-          .has_layout = true,
-          .has_partitions = true};
+  return {
+      .name = "arrow",
+      .recognises = [](const InputFile&, std::string_view head) { return arrow_container(head).has_value(); },
+      .open = [](const Opening& opening) -> StorePtr { return std::make_shared<ArrowStore>(opening); },
+      .has_layout = true,
+      .has_partitions = true};
 }
 
 }  // namespace clustcmp

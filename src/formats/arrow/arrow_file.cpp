@@ -20,7 +20,8 @@ using OpenTable = decltype(&arrow_files::clustcmp_open_table);
 OpenTable load_module() {
   void* const module = dlopen("libclustcmp_arrow.so", RTLD_LAZY | RTLD_LOCAL);
   void* const open = module == nullptr ? nullptr : dlsym(module, "clustcmp_open_table");
-  if (open == nullptr) throw Error(std::string("this installation cannot read Parquet or Arrow: ") + dlerror());
+  if (open == nullptr)
+    throw Error(std::string("this installation cannot read Parquet or Arrow: ") + dlerror());
   return reinterpret_cast<OpenTable>(open);
 }
 
@@ -123,20 +124,25 @@ std::shared_ptr<const arrow_files::TableFile> ArrowFile::footer() const {
   if (footer) return footer;
   const std::optional<Container> container = arrow_container(inputs_.open(path_).text_at(0, head_bytes));
   if (!container) fail("it is no longer a Parquet or Arrow file");
-  attempt([&] { open_table(*container, [this] { return inputs_.open(path_).release(); }, footer); });
+  attempt([&] {
+    open_table(
+        *container, [this] { return inputs_.open(path_).release(); }, footer);
+  });
   footer_ = footer;
   return footer;
 }
 
 void ArrowFile::fail(std::string reason) const {
   // The library's reasons may have several lines, and bytes of the file.
-  std::ranges::replace_if(reason, [](char byte) { return byte < ' ' || byte > '~'; }, ' ');
+  std::ranges::replace_if(
+      reason, [](char byte) { return byte < ' ' || byte > '~'; }, ' ');
   throw Error("cannot read " + path_.string() + ": " + reason.substr(0, reason.find_last_not_of(' ') + 1));
 }
 
-ColumnPtr arrow_file_column(std::shared_ptr<const ArrowFile> file, int field, std::vector<std::uint64_t> borders,
-                            std::string description, LabelType type) {
-  return std::make_shared<FileColumn>(std::move(file), field, std::move(borders), std::move(description), type);
+ColumnPtr arrow_file_column(std::shared_ptr<const ArrowFile> file, int field,
+                            std::vector<std::uint64_t> borders, std::string description, LabelType type) {
+  return std::make_shared<FileColumn>(std::move(file), field, std::move(borders), std::move(description),
+                                      type);
 }
 
 bool has_exact_categories(const ArrowFile& file, int field) {

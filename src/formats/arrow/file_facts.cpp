@@ -19,7 +19,8 @@ namespace {
 /// A range that does not fit the rows was left behind when the table was cut, and pandas ignores it too.
 std::optional<RangeIndex> range_of(const nlohmann::json& index, std::uint64_t rows) {
   RangeIndex range{.start = index.at("start"), .step = index.at("step")};
-  if (!index.at("name").is_null()) range.name = index["name"].is_string() ? index["name"].get<std::string>() : index["name"].dump();
+  if (!index.at("name").is_null())
+    range.name = index["name"].is_string() ? index["name"].get<std::string>() : index["name"].dump();
   const WholeNumber span = WholeNumber{index.at("stop").get<Key>()} - range.start;
   const bool fits = range.step != 0 && (span + range.step + (range.step > 0 ? -1 : 1)) / range.step == rows;
   return fits ? std::optional(range) : std::nullopt;

@@ -21,9 +21,8 @@ namespace fs = std::filesystem;
 bool is_passed_over(const fs::path& path) {
   const std::string name = path.filename();
   return is_temporary(path) || name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') ||
-         name.ends_with(".tmp") || name == "_SUCCESS" || name == "_metadata" ||
-         name == "_common_metadata" || name.starts_with("_committed_") || name.starts_with("_started_") ||
-         name.ends_with("_$folder$");
+         name.ends_with(".tmp") || name == "_SUCCESS" || name == "_metadata" || name == "_common_metadata" ||
+         name.starts_with("_committed_") || name.starts_with("_started_") || name.ends_with("_$folder$");
 }
 
 std::vector<fs::path> glob_matches(const std::string& pattern) {
@@ -89,9 +88,8 @@ void add_directory(const fs::path& directory, std::vector<fs::path>& files) {
   const std::size_t before = files.size();
   std::vector<fs::path> below;
   list_files(directory, files, below);
-  const bool takes_partitions = files.size() == before
-                                    ? std::ranges::any_of(below, may_be_in_partition)
-                                    : !below.empty() && may_be_in_partition(files.back());
+  const bool takes_partitions = files.size() == before ? std::ranges::any_of(below, may_be_in_partition)
+                                                       : !below.empty() && may_be_in_partition(files.back());
   if (takes_partitions) files.insert(files.end(), below.begin(), below.end());
   if (files.size() > before) return;
   check_all_files_live({&directory, 1});

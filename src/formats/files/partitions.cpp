@@ -20,8 +20,9 @@ std::string unescaped(std::string_view text) {
   for (std::size_t place = 0; place < text.size(); ++place) {
     const std::string_view digits = text.substr(place + 1, 2);
     std::uint8_t byte = 0;
-    const bool is_escape = text[place] == '%' && digits.size() == 2 &&
-                           std::from_chars(digits.begin(), digits.end(), byte, hexadecimal).ptr == digits.end();
+    const bool is_escape =
+        text[place] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, hexadecimal).ptr == digits.end();
     plain += is_escape ? static_cast<char>(byte) : text[place];
     if (is_escape) place += digits.size();
   }
@@ -34,7 +35,8 @@ std::optional<std::string_view> logged_table_at(const fs::path& directory) {
   if (fs::exists(directory / ".hoodie", absent)) return "a Hudi table";
   if (fs::exists(directory / "_spark_metadata", absent)) return "the output of a Spark stream";
   for (const fs::directory_entry& entry : fs::directory_iterator(directory / "metadata", absent)) {
-    if (entry.path().filename().native().find(".metadata.json") != std::string::npos) return "an Iceberg table";
+    if (entry.path().filename().native().find(".metadata.json") != std::string::npos)
+      return "an Iceberg table";
   }
   return std::nullopt;
 }

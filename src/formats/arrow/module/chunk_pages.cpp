@@ -20,7 +20,8 @@ bool is_all_defined(const parquet::DataPage& page) {
   for (std::uint32_t head = 2 * static_cast<std::uint32_t>(page.num_values()); head > 0; head /= more)
     run += static_cast<char>(head < more ? head : head % more + more);
   run += '\1';
-  return std::string_view(*page.buffer()).starts_with(std::string{static_cast<char>(run.size()), 0, 0, 0} + run);
+  return std::string_view(*page.buffer())
+      .starts_with(std::string{static_cast<char>(run.size()), 0, 0, 0} + run);
 }
 
 }  // namespace

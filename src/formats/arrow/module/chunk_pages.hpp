@@ -7,7 +7,8 @@
 namespace clustcmp::arrow_files {
 
 /// The pages of one column of one row group, with their checksums verified. It passes over those that are not
-/// wanted without reading them, and tells of the last one that it gave. Rows count from the start of the file.
+/// wanted without reading them, and tells of the last one that it gave. Rows count from the start of the
+/// file.
 class ChunkPages final : public parquet::PageReader {
  public:
   /// `bytes` is room for one page, which the pages of the next row group use again.

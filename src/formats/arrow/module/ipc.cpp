@@ -69,7 +69,8 @@ class BatchReader final : public ReaderBase {
     batch_ = -1;
     values_.reset();
     const BatchPtr columns = read_batch_(batch);
-    if (!columns || columns->column_data(0)->length != table_.group_start(batch + 1) - table_.group_start(batch))
+    if (!columns ||
+        columns->column_data(0)->length != table_.group_start(batch + 1) - table_.group_start(batch))
       throw std::runtime_error("it is damaged: a column is not as long as its batch");
     check(columns->Validate());
     values_ = columns->column(0);
@@ -134,7 +135,8 @@ class IpcStream final : public TableBase {
     // Only the mark at its end tells a whole stream from one that was cut between two batches.
     for (std::int64_t offset = 0;;) {
       const MessageHead head(source, offset);
-      if (!head.message && head.body != size) throw std::runtime_error("it goes on past the end of its stream");
+      if (!head.message && head.body != size)
+        throw std::runtime_error("it goes on past the end of its stream");
       if (!head.message) break;
       const bool is_batch = head.message->type() == ipc::MessageType::RECORD_BATCH;
       (is_batch ? batches_ : preambles_).push_back(offset);

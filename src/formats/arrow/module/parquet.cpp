@@ -69,7 +69,8 @@ ArrayPtr binary_array(std::span<const parquet::ByteArray> values, std::shared_pt
                       Scratch& offsets, Scratch& bytes) {
   auto* const ends = offsets.hold<std::int64_t>(std::ssize(values) + 1);
   ends[0] = 0;
-  for (std::size_t place = 0; place < values.size(); ++place) ends[place + 1] = ends[place] + values[place].len;
+  for (std::size_t place = 0; place < values.size(); ++place)
+    ends[place + 1] = ends[place] + values[place].len;
   auto* out = bytes.hold<std::uint8_t>(ends[values.size()]);
   for (const parquet::ByteArray& value : values) out = std::copy_n(value.ptr, value.len, out);
   return array_of(arrow::large_binary(), std::ssize(values),
@@ -247,7 +248,8 @@ class ParquetFile final : public TableBase {
   explicit ParquetFile(OpenDescriptor open) : TableBase(std::move(open)) {
     const File source = file();
     // No list or string is longer than the footer that holds it, so no more room is taken for one.
-    const auto size = static_cast<std::int32_t>(std::max<std::int64_t>(checked_footer_size(source, "PAR1"), 1));
+    const auto size =
+        static_cast<std::int32_t>(std::max<std::int64_t>(checked_footer_size(source, "PAR1"), 1));
     parquet::ReaderProperties properties;
     properties.set_thrift_string_size_limit(size);
     properties.set_thrift_container_size_limit(std::min(size, properties.thrift_container_size_limit()));

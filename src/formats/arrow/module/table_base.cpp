@@ -38,7 +38,8 @@ std::int64_t checked_footer_size(const File& file, std::string_view magic) {
     throw std::runtime_error("it is truncated or still being written, and has no footer");
   const std::int64_t size = arrow::util::SafeLoadAs<std::uint32_t>(tail->data());
   if (size > max_footer_bytes)
-    throw std::runtime_error("its footer claims " + std::to_string(size) + " bytes, and the limit is 256 MiB");
+    throw std::runtime_error("its footer claims " + std::to_string(size) +
+                             " bytes, and the limit is 256 MiB");
   return size;
 }
 
