@@ -41,7 +41,7 @@ def with_duckdb(name: str, root: Path) -> dict[str, int]:
     )
     duckdb.sql("SET enable_progress_bar = false")
     duckdb.sql(f"CREATE TABLE cells AS SELECT reference, candidate, count(*) AS n FROM {rows} GROUP BY ALL")
-    return figures(duckdb.sql("SELECT n FROM cells").fetchnumpy()["n"])
+    return figures(duckdb.table("cells").select("n").fetchnumpy()["n"])
 
 
 def with_polars(name: str, root: Path) -> dict[str, int]:

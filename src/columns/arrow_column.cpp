@@ -42,7 +42,7 @@ void check(int status, ArrowArrayStream& stream, const std::string& description)
 
 ColumnPtr arrow_column(const ArrowSchema& schema, const ArrowArray& array, std::string description) {
   std::optional<ArrowDecoder> decoder = ArrowDecoder::of(schema.format, schema.metadata);
-  if (!decoder) return nullptr;
+  if (!decoder || is_arrow_time(schema.format)) return nullptr;
   ColumnPtr values = std::make_shared<ArrowColumn>(array, std::move(*decoder), std::move(description));
   if (schema.dictionary == nullptr) return values;
   const ColumnPtr names = arrow_column(*schema.dictionary, *array.dictionary, values->description());

@@ -16,7 +16,8 @@ struct ArrowOwned : Struct {
   }
 };
 
-// A column is null unless ArrowDecoder takes its values. Nothing is copied but a dictionary's values.
+// A column is null unless ArrowDecoder takes its values, and for times, which their owner can spell better.
+// Nothing is copied but a dictionary's values.
 
 /// Views the buffers of `array`, which the caller keeps alive.
 [[nodiscard]] ColumnPtr arrow_column(const ArrowSchema& schema, const ArrowArray& array,

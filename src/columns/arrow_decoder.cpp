@@ -1,8 +1,11 @@
 #include "columns/arrow_decoder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <climits>
 #include <cstring>
 #include <limits>
@@ -25,13 +28,12 @@ const T* buffer(const ArrowArray& array, std::size_t number) {
 
 std::uint8_t bit(const std::uint8_t* bits, std::size_t slot) { return bits[slot / 8] >> (slot % 8) & 1; }
 
-// An array of the type null has no buffers.
 bool has_nulls(const ArrowArray& array) {
-  return array.n_buffers == 0 || (array.null_count != 0 && array.buffers[0] != nullptr);
+  return array.null_count != 0 && array.n_buffers > 0 && array.buffers[0] != nullptr;
 }
 
 bool is_null(const ArrowArray& array, std::size_t slot) {
-  return has_nulls(array) && (array.n_buffers == 0 || bit(buffer<std::uint8_t>(array, 0), slot) == 0);
+  return has_nulls(array) && bit(buffer<std::uint8_t>(array, 0), slot) == 0;
 }
 
 template <class Offset>
@@ -108,6 +110,17 @@ void spell_uuid(std::string_view bytes, std::string& text) {
   }
 }
 
+void spell_date(std::string_view bytes, std::string& text) {
+  std::int32_t days = 0;
+  std::memcpy(&days, bytes.data(), sizeof days);
+  // Beyond the calendar's years, as with the infinity of databases, dates must still stay apart.
+  constexpr std::int32_t most_days = 10'000'000;
+  if (days < -most_days || days > most_days) return void(text += fmt::format("day {}", days));
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
+  fmt::format_to(std::back_inserter(text), "{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
+                 unsigned{date.day()});
+}
+
 /// Metadata is a count of pairs, and then each key and value after its length.
 bool is_uuid(const char* metadata) {
   const auto number = [&] {
@@ -145,10 +158,11 @@ Decode decode_decimals(std::size_t width, int scale) {
   };
 }
 
+/// The type null has no bitmap, and NaN is missing without one.
 Decode decode_nulls() {
-  return [values = std::vector<std::int32_t>()](const ArrowArray& /*array*/, Range slots) mutable {
-    values.resize(slots.size());
-    return std::span<const std::int32_t>(values);
+  return [values = std::vector<float>()](const ArrowArray& /*array*/, Range slots) mutable {
+    values.resize(slots.size(), std::numeric_limits<float>::quiet_NaN());
+    return std::span<const float>(values);
   };
 }
 
@@ -206,8 +220,8 @@ std::optional<ArrowDecoder> ArrowDecoder::of(std::string_view format, const char
   }
   if (format == "n") return ArrowDecoder(LabelType::signed_integer, decode_nulls());
   if (format == "b") return ArrowDecoder(LabelType::signed_integer, decode_booleans());
-  if (format.starts_with('t') && !format.starts_with("ti"))
-    format = format == "tdD" || format == "tts" || format == "ttm" ? "i" : "l";
+  if (format == "tdD") return ArrowDecoder(LabelType::text, decode_spelled(sizeof(std::int32_t), spell_date));
+  if (is_arrow_time(format)) format = format == "tts" || format == "ttm" ? "i" : "l";
   // Each kind's format letters, for types of 1, 2, 4 and 8 bytes.
   for (const auto& [kind, letters] : {std::pair<Kind, std::string_view>{Kind::signed_integer, "csil"},
                                       {Kind::unsigned_integer, "CSIL"},

@@ -7,9 +7,14 @@
 
 namespace clustcmp {
 
+/// True for the format of a timestamp, a time of day or a duration, whose integers have a unit.
+[[nodiscard]] inline bool is_arrow_time(std::string_view format) {
+  return format.starts_with('t') && !format.starts_with("ti") && format != "tdD";
+}
+
 /// Turns Arrow arrays of one type into pieces, on one thread. It takes numbers, booleans, text, binary, UUIDs
-/// (as their usual text), decimals (as whole numbers, or else their digits) and times (as the stored
-/// integers). Of a dictionary it gives the codes.
+/// and dates (as their usual text), decimals (as whole numbers, or else their digits) and times (as the
+/// stored integers). Of a dictionary it gives the codes.
 class ArrowDecoder {
  public:
   /// Gives the values of some places in an array's buffers.

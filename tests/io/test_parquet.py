@@ -37,7 +37,7 @@ TYPES = {  # three labels and a null as written, and the labels as read
     "half": same([1, 2, 2048], pa.float16()),
     "double": same([-1, 2, 2**53], pa.float64()),
     "bool": (pa.array([True, False, True, None]), [1, 0, 1]),
-    "date": same([0, 19_000, -1], pa.date32()),
+    "date": (pa.array([19_782, -1, 2**31 - 1, None], pa.date32()), ["2024-02-29", "1969-12-31", "day 2147483647"]),
     "time": same([0, 1, 2**50], pa.timestamp("us")),
     "string": same(["NA", "é", "more than twelve bytes"], pa.string()),
     "large": same(["a", "b", "c"], pa.large_string()),

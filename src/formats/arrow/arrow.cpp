@@ -149,14 +149,14 @@ class ArrowStore final : public Store {
 
   void check_type(std::size_t file, const FieldSummary& field,
                   std::map<std::string, std::string>& time_formats) {
-    if (!ArrowDecoder::of(field.format)) {
+    if (!ArrowDecoder::of(field.format) || (field.is_categorical && is_arrow_time(field.format))) {
       unreadable_.try_emplace(
           field.name, fmt::format("{} is of the type {}, but clustcmp reads a number or a text for each row",
                                   describe(file, field.name), excerpt(field.type_name)));
     }
     // Times are read as they are stored, so one time in two units would be two labels.
     const std::string unit = field.format.substr(0, field.format.find(':'));
-    if (unit.starts_with('t') && time_formats.try_emplace(field.name, unit).first->second != unit) {
+    if (is_arrow_time(unit) && time_formats.try_emplace(field.name, unit).first->second != unit) {
       unreadable_.try_emplace(
           field.name,
           describe(file, field.name) + " holds times in another unit than earlier files; save all in one");

@@ -29,6 +29,7 @@ TypePtr array_type(const parquet::ColumnDescriptor& column) {
       return arrow::uint8();
     case parquet::Type::INT32:
       if (logical.is_decimal()) return decimal(arrow::Type::DECIMAL32);
+      if (logical.is_date()) return arrow::date32();
       return is_unsigned ? arrow::uint32() : arrow::int32();
     case parquet::Type::INT64:
       if (logical.is_decimal()) return decimal(arrow::Type::DECIMAL64);
