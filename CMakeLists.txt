@@ -15,6 +15,7 @@ include(cmake/layers.cmake)
 
 add_subdirectory(src/core)
 if(CLUSTCMP_PROGRAM OR CLUSTCMP_PYTHON)
+  include(cmake/arrow.cmake)
   add_subdirectory(src/columns)
   add_subdirectory(src/formats)
   add_subdirectory(src/plan)
