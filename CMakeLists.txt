@@ -1,16 +1,19 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(
   clustcmp
   VERSION 0.1.0
   DESCRIPTION "Compare two clusterings of the same items at any scale"
   LANGUAGES C CXX)
 
-option(CLUSTCMP_PROGRAM "Build the program, which needs MPI and HDF5" ON)
+option(CLUSTCMP_PROGRAM "Build the program" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(CLUSTCMP_MPI "Let the program run on MPI ranks, which needs a parallel HDF5" ON CLUSTCMP_PROGRAM OFF)
 option(CLUSTCMP_TESTS "Build the tests" OFF)
 option(CLUSTCMP_PYTHON "Build the Python module" OFF)
 option(CLUSTCMP_UNITY "Compile each folder as one unit" ON)
 
 include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(src/core)
@@ -22,7 +25,9 @@ if(CLUSTCMP_PROGRAM OR CLUSTCMP_PYTHON)
   add_subdirectory(src/engine)
 endif()
 if(CLUSTCMP_PROGRAM)
-  add_subdirectory(src/mpi)
+  if(CLUSTCMP_MPI)
+    add_subdirectory(src/mpi)
+  endif()
   add_subdirectory(src/report)
   add_subdirectory(src/papers)
   add_subdirectory(jobs)

@@ -1,5 +1,4 @@
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
 add_executable(clustcmp)
 clustcmp_add_sources(clustcmp .)

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "clustcmp/core/pairing/registry.hpp"
 #include "engine/read_tables.hpp"

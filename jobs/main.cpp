@@ -6,7 +6,7 @@
 
 #include "formats/hdf5/handle.hpp"
 #include "job.hpp"
-#include "mpi/launch.hpp"
+#include "launch.hpp"
 #include "report/markup.hpp"
 #include "stop_signals.hpp"
 
@@ -49,7 +49,8 @@ std::string overview() {
          "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --report report.html\n";
 }
 
-void run(const std::vector<std::string>& words, const Ranks& ranks, const Stopwatch& since_start) {
+void run(const std::vector<std::string>& words, const Launch& launch, const Stopwatch& since_start) {
+  const Ranks& ranks = launch.ranks();
   const auto print = [&](const std::string& text) {
     ranks.all_or_none([&] { Console({.speaks = ranks.is_root()}).print(text); });
   };
@@ -68,15 +69,15 @@ void run(const std::vector<std::string>& words, const Ranks& ranks, const Stopwa
 
   arguments.forbid_together("quiet", "progress");
   Console console({ranks.is_root(), arguments.has("quiet"), arguments.has("progress")});
-  const unsigned threads = arguments.number("threads", 1, max_threads).value_or(share_of_cores(ranks));
+  const unsigned threads = arguments.number("threads", 1, max_threads).value_or(launch.share_of_cores());
   const Execution execution(threads, [&](const Progress& progress) { console.show(progress); });
   job->run(arguments, {ranks, execution, console, since_start});
 }
 
 /// With no other rank to strand, any failure can unwind and tidy up.
-void run_alone(const std::vector<std::string>& words, const Stopwatch& since_start) {
+void run_alone(const std::vector<std::string>& words, const Launch& launch, const Stopwatch& since_start) {
   try {
-    run(words, Ranks(), since_start);
+    run(words, launch, since_start);
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
@@ -85,7 +86,7 @@ void run_alone(const std::vector<std::string>& words, const Stopwatch& since_sta
 }
 
 void print_error(std::string_view message) {
-  StopSignals::fall_silent();
+  silence_stop_signals();
   write_standard_error(fmt::format("clustcmp: {}\n", printable(message)));
 }
 
@@ -96,30 +97,25 @@ void print_error(std::string_view message) {
   } catch (const std::exception& error) {
     print_error(describe_failure(error));
   }
-  abort_all_ranks(exit_failure);
-  std::_Exit(exit_failure);
+  Launch::abort(exit_failure);
 }
 
 int run_and_report(const std::vector<std::string>& words) {
-  if (const auto first = is_first_task_without_mpi()) {
-    if (*first) {
-      print_error(
-          "srun started several tasks without MPI, so each would do the whole job: use srun --mpi=pmix, or "
-          "unset SLURM_STEP_NUM_TASKS if each has a job of its own");
-    }
+  const Stopwatch since_start;
+  const Tasks tasks = launched_tasks();
+  watch_stop_signals(tasks.own == 0);
+  std::ignore = hdf5::Lock();  // started after MPI, HDF5 would have MPI_Finalize run its clean-up
+  const Launch launch(tasks);
+  if (const auto& refusal = launch.refusal()) {
+    tasks.own == tasks.first_to_know ? print_error(*refusal) : give_way();
     return exit_failure;
   }
-  const Stopwatch since_start;
-  StopSignals stop_signals;
-  std::ignore = hdf5::Lock();  // HDF5 must start before MPI does
-  const Launch launch;
-  stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
     if (launch.ranks().is_root()) print_error(message);
     return code;
   };
   try {
-    launch.ranks().size() == 1 ? run_alone(words, since_start) : run(words, launch.ranks(), since_start);
+    launch.ranks().size() == 1 ? run_alone(words, launch, since_start) : run(words, launch, since_start);
     return 0;
   } catch (const UsageError& error) {
     const bool names_job = !words.empty() && std::ranges::count(all_jobs(), words[0], &Job::name) > 0;

@@ -1,10 +1,11 @@
 #include "stop_signals.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <thread>
 
 #include "formats/files/output_file.hpp"
@@ -12,35 +13,40 @@
 namespace clustcmp {
 namespace {
 
+struct StopSignal {
+  int number;
+  const char* name;
+};
+constexpr StopSignal stop_signals[] = {{SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"}, {SIGHUP, "SIGHUP"}};
+
 std::atomic<bool> announces_stop = false;
 
 }  // namespace
 
-StopSignals::StopSignals() {
+void watch_stop_signals(bool speaks) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file sizes then fails the write, as a full disk does
-  sigemptyset(&signals_);
-  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
+  sigset_t watched;
+  sigemptyset(&watched);
+  for (const StopSignal& signal : stop_signals) {
     struct sigaction inherited {};
-    sigaction(signal, nullptr, &inherited);
-    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals_, signal);  // nohup stays in force
+    sigaction(signal.number, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&watched, signal.number);  // nohup stays in force
   }
-  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-}
-
-void StopSignals::watch(bool speaks) {
+  pthread_sigmask(SIG_BLOCK, &watched, nullptr);
   announces_stop = speaks;
-  std::thread([signals = signals_, speaks] {
-    int signal = 0;
-    sigwait(&signals, &signal);
-    if (announces_stop)
-      std::fprintf(stderr, "clustcmp: stopped by SIG%s before the job was done\n", sigabbrev_np(signal));
+  std::thread([watched, speaks] {
+    int number = 0;
+    sigwait(&watched, &number);
+    const char* name = std::ranges::find(stop_signals, number, &StopSignal::number)->name;
+    if (announces_stop) std::fprintf(stderr, "clustcmp: stopped by %s before the job was done\n", name);
     abandon_outputs();
-    // A launcher may kill rank 0 as soon as another rank ends, so those give it time to tidy up.
-    if (!speaks) std::this_thread::sleep_for(std::chrono::seconds(1));
-    std::_Exit(128 + signal);
+    if (!speaks) give_way();
+    std::_Exit(128 + number);
   }).detach();
 }
 
-void StopSignals::fall_silent() { announces_stop = false; }
+void silence_stop_signals() { announces_stop = false; }
+
+void give_way() { std::this_thread::sleep_for(std::chrono::seconds(1)); }
 
 }  // namespace clustcmp

@@ -1,22 +1,16 @@
 #pragma once
 
-#include <csignal>
-
 namespace clustcmp {
 
-/// Ends the process tidily on SIGTERM (Slurm's time limit), SIGINT or SIGHUP.
-class StopSignals {
- public:
-  /// Holds the signals back. It must come before any thread starts, MPI's included.
-  StopSignals();
+/// From now on SIGTERM (Slurm's time limit), SIGINT and SIGHUP remove the unfinished outputs and exit with
+/// 128 plus their number. It must come before any thread starts, MPI's included.
+void watch_stop_signals(bool speaks);
 
-  /// From now on one of them removes the unfinished outputs and exits with 128 plus its number.
-  void watch(bool speaks);
-  /// For a job that has already failed, whose launcher may go on to signal it.
-  static void fall_silent();
+/// For a job that has already failed, whose launcher may go on to signal it.
+void silence_stop_signals();
 
- private:
-  sigset_t signals_{};
-};
+/// A launcher may kill all tasks as soon as one ends, so the others wait a moment for the one that has
+/// something to say or to tidy up.
+void give_way();
 
 }  // namespace clustcmp

@@ -9,19 +9,24 @@ if ! command -v "$program" >/dev/null; then
   exit 1
 fi
 
-if [[ -n ${CLUSTCMP_LAUNCHER:-} ]]; then
-  read -ra launcher <<<"$CLUSTCMP_LAUNCHER"
-elif [[ $(srun --mpi=list 2>&1) == *pmix* ]]; then
-  launcher=(srun --mpi=pmix)
-else
-  launcher=(mpirun)
-fi
-
 # srun does not inherit --cpus-per-task, and mpirun would pin all of a rank's threads to one core.
 if ((${SLURM_CPUS_PER_TASK:-1} > 1)); then
   export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
   export OMPI_MCA_hwloc_base_binding_policy=${OMPI_MCA_hwloc_base_binding_policy:-none}
+  export PRTE_MCA_hwloc_default_binding_policy=${PRTE_MCA_hwloc_default_binding_policy:-none} # Open MPI 5
 fi
+
+# The program stops under a launcher whose tasks its MPI cannot join, so the first that works is the right one.
+suitable_launcher() {
+  local choice refusals=""
+  for choice in "srun --mpi=pmix" "srun --mpi=pmi2" mpirun; do
+    refusals+=$'\n'"$choice: $($choice "$program" --version 2>&1 </dev/null)" && echo "$choice" && return
+  done
+  echo "no launcher can start '$program' on these tasks; name one in CLUSTCMP_LAUNCHER$refusals" >&2
+  return 1
+}
+chosen=${CLUSTCMP_LAUNCHER:-$(suitable_launcher)} || exit
+read -ra launcher <<<"$chosen"
 
 # run_clustcmp COMMAND [ARGUMENT...]: runs on all the job's tasks, and ends the job if that fails.
 run_clustcmp() {

@@ -4,7 +4,8 @@
 # Usage: sbatch [SBATCH OPTION...] slurm/generate.sbatch [OUT GENERATE-OPTION...]
 
 # Slurm runs a copy of this script, so ask it where the original is.
-script=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=//p')
+[[ $script == /* ]] || script=$SLURM_SUBMIT_DIR/$script
 # shellcheck source=slurm/common.sh
 source "$(dirname "${script%%.sbatch*}")/common.sh" || exit
 

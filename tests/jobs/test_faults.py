@@ -11,7 +11,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from program import MPIRUN, command, failure, run, write_hdf5
+from program import command, failure, mpirun, run, without_launcher, write_hdf5
 
 EARLIER = b"an earlier output"
 LONG_GENERATION = ("--items", "400M", "--clusters", 10, "--threads", 1)
@@ -129,9 +129,9 @@ def test_a_shard_that_one_rank_cannot_read(tmp_path, output):
             write_hdf5(tmp_path / node / f"shards/part-{shard}.h5", reference=[1, 2], candidate=[1, 1])
     os.truncate(tmp_path / "bad/shards/part-2.h5", 100)
     rank = command("compare", "shards", "--save-table", output)
-    words = [MPIRUN, "-n", "1", "-wdir", tmp_path / "good", *rank, ":", "-n", "1", "-wdir", tmp_path / "bad", *rank]
+    words = [mpirun(), "-n", "1", "-wdir", tmp_path / "good", *rank, ":", "-n", "1", "-wdir", tmp_path / "bad", *rank]
     done = subprocess.run(words, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1 and done.stderr.count("\n") == 1 and "part-2.h5" in done.stderr
+    assert done.returncode == 1 and without_launcher(done.stderr).count("\n") == 1 and "part-2.h5" in done.stderr
 
 
 @pytest.mark.parametrize("ranks", [None, 3])

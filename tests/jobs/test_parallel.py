@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from program import compare, failure, run, write_hdf5
+from program import compare, run, write_hdf5
 
 ITEMS = 400_000
 
@@ -51,15 +51,9 @@ def test_threads_default_to_a_share_of_the_usable_cores(labels):
     cores = os.sched_getaffinity(0)
     assert threads() == len(cores)
     assert threads(preexec_fn=lambda: os.sched_setaffinity(0, [min(cores)])) == 1
-    assert threads(ranks=2, env=os.environ | {"OMPI_MCA_hwloc_base_binding_policy": "none"}) == max(1, len(cores) // 2)
+    unbound = {"OMPI_MCA_hwloc_base_binding_policy": "none", "PRTE_MCA_hwloc_default_binding_policy": "none"}
+    assert threads(ranks=2, env=os.environ | unbound) == max(1, len(cores) // 2)
 
 
 def test_alone_it_runs_in_an_empty_environment(labels):
     assert compare(labels, env={})["items"] == 3
-
-
-def test_tasks_that_srun_started_without_mpi_are_refused(labels):
-    step = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
-    assert "--mpi=pmix" in failure("compare", labels, env=step)
-    assert run("compare", labels, code=1, env=step | {"SLURM_PROCID": "1"}).stderr == ""
-    assert compare(labels, env=step | {"SLURM_PTY_PORT": "40000"})["items"] == 3

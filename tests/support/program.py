@@ -2,24 +2,36 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import h5py
+import pytest
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = Path(os.environ.get("CLUSTCMP", ROOT / "build/clustcmp")).resolve()
-MPIRUN = os.environ.get("MPIRUN", "mpirun")
+MPIRUN = os.environ.get("MPIRUN", "mpirun")  # empty for a build without MPI
+
+
+def mpirun():
+    return MPIRUN or pytest.skip("needs a build with MPI")
 
 
 def command(*words, ranks=None):
-    launcher = [MPIRUN, "-n", ranks] if ranks else []
+    launcher = [mpirun(), "-n", ranks] if ranks else []
     return [str(word) for word in (*launcher, PROGRAM, *words)]
+
+
+def without_launcher(messages):
+    """Open MPI 5 reports a rank's exit code between rules, and cannot be told not to."""
+    return re.sub(r"-+\nprterun detected .*?\n-+\n", "", messages, flags=re.DOTALL)
 
 
 def run(*words, ranks=None, code=0, **options):
     """Runs alone or under mpirun, and checks the exit code."""
     done = subprocess.run(command(*words, ranks=ranks), capture_output=True, text=True, timeout=120, **options)
+    done.stderr = without_launcher(done.stderr)
     assert done.returncode == code, done.stderr
     return done
 

@@ -1,5 +1,6 @@
 #include "clustcmp/core/base/execution.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -10,7 +11,29 @@
 #include <thread>
 #include <vector>
 
+#include "clustcmp/core/base/memory.hpp"
+
 namespace clustcmp {
+namespace {
+
+/// The most threads, up to `wanted`, whose stacks and heaps reserve a small share of the free address space.
+unsigned affordable_threads(unsigned wanted) {
+  constexpr std::uint64_t share = 4;
+  constexpr std::uint64_t heap_bytes = 64 << 20;  // glibc's malloc reserves this for each new thread
+  const auto room = wanted > 1 ? free_address_bytes() : std::nullopt;
+  if (!room) return wanted;
+  pthread_attr_t defaults;
+  std::size_t stack_bytes = 0;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &stack_bytes);
+  pthread_attr_destroy(&defaults);
+  return std::min<std::uint64_t>(wanted, 1 + *room / share / (stack_bytes + heap_bytes));
+}
+
+}  // namespace
+
+Execution::Execution(unsigned threads, Observer observer)
+    : threads_(affordable_threads(threads)), observer_(std::move(observer)) {}
 
 void Execution::for_each(std::size_t tasks, const std::function<void(std::size_t, unsigned)>& work) const {
   std::atomic<std::size_t> next = 0;
@@ -24,7 +47,9 @@ void Execution::for_each(std::size_t tasks, const std::function<void(std::size_t
       } catch (...) {
         next = tasks;
         const std::scoped_lock lock(failure_mutex);
-        if (task < failed_task) failed_task = task, failure = std::current_exception();
+        if (task > failed_task) continue;
+        failed_task = task;
+        failure = std::current_exception();
       }
     }
   };

@@ -1,5 +1,7 @@
 #include "clustcmp/core/base/memory.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <fstream>
 #include <limits>
@@ -57,6 +59,13 @@ std::uint64_t available_memory_bytes(const fs::path& root) {
     }
   }
   return room;
+}
+
+std::optional<std::uint64_t> free_address_bytes() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  const std::uint64_t mapped = read_number("/proc/self/status", "VmSize:").value_or(0) * 1024;
+  return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, mapped);
 }
 
 // getrusage would also count what the parent held before it forked.

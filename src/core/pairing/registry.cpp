@@ -1,6 +1,7 @@
 #include "clustcmp/core/pairing/registry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

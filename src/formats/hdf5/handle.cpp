@@ -1,6 +1,7 @@
 #include "formats/hdf5/handle.hpp"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "clustcmp/core/base/error.hpp"
 
@@ -14,12 +15,41 @@ std::recursive_mutex& library_mutex() {
   return mutex;
 }
 
+std::string last_reason() {
+  std::string reason = "HDF5 gives no reason";
+  // The innermost is the cause, but newer versions name a link's missing file only further out.
+  const auto keep_cause = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    const std::string_view words = error->desc == nullptr ? "" : error->desc;
+    if (depth == 0 || words.starts_with("unable to open external file"))
+      *static_cast<std::string*>(text) = words;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_cause, &reason);
+  return reason;
+}
+
+/// True if locking failed although nobody holds a lock, as on NFS without locks or Cray's DVS.
+bool lacks_locks(const std::string& reason) {
+  return reason.starts_with("unable to lock") &&
+         reason.find("errno = " + std::to_string(EWOULDBLOCK) + ",") == std::string::npos;
+}
+
+Handle new_access() { return {H5Pcreate(H5P_FILE_ACCESS), "cannot start HDF5"}; }
+
+/// If this fails, or HDF5 is too old for it, opening the file gives the error.
+void turn_off_locks([[maybe_unused]] hid_t access) {
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
+  H5Pset_file_locking(access, false, true);
+#endif
+}
+
 std::string for_users(std::string reason) {
   // A failed system call is described at length, with its cause in quotes.
   constexpr std::string_view marker = "error message = '";
   if (const std::size_t place = reason.find(marker); place != std::string::npos) {
     const std::size_t begin = place + marker.size();
     const std::string cause = reason.substr(begin, reason.find('\'', begin) - begin);
+    if (lacks_locks(reason)) return "it cannot be locked (" + cause + "); set HDF5_USE_FILE_LOCKING=FALSE";
     return reason.starts_with("unable to lock") ? "another program is writing it (" + cause + ")" : cause;
   }
   std::ranges::replace(reason, '\n', ' ');
@@ -82,13 +112,7 @@ Lock::Lock() : lock_(library_mutex()) {
 
 void throw_error(std::string_view failure) {
   const Lock lock;
-  std::string reason = "HDF5 gives no reason";
-  const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
-    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
-    return 0;
-  };
-  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &reason);
-  throw Error(std::string(failure) + ": " + for_users(reason));
+  throw Error(std::string(failure) + ": " + for_users(last_reason()));
 }
 
 std::string fetch_name(const std::function<ssize_t(char*, std::size_t)>& get) {
@@ -108,9 +132,24 @@ void Handle::close(std::string_view failure) {
   check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)), failure);
 }
 
+Handle output_access() {
+  const Lock lock;
+  Handle access = new_access();
+  turn_off_locks(access.get());
+  // Writes must fail at once: after a dataset fails to close, HDF5 2 crashes in closing its file.
+  check(H5Pset_sieve_buf_size(access.get(), 0), "cannot start HDF5");
+  return access;
+}
+
 Handle open_file(const std::filesystem::path& path) {
   const Lock lock;
-  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "cannot open " + path.string()};
+  const std::string failure = "cannot open " + path.string();
+  const Handle access = new_access();
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.get());
+  if (file >= 0 || !lacks_locks(last_reason())) return {file, failure};
+  turn_off_locks(H5P_FILE_ACCESS_DEFAULT);  // older versions follow external links with this, not the file's
+  turn_off_locks(access.get());
+  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.get()), failure};
 }
 
 void write_attribute(hid_t object, const char* name, std::uint64_t value) {

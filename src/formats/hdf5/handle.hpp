@@ -59,6 +59,8 @@ class Handle {
 
 /// Opens a file for reading, with the serial driver.
 [[nodiscard]] Handle open_file(const std::filesystem::path& path);
+/// File access for our outputs, which need no lock under their temporary names.
+[[nodiscard]] Handle output_access();
 
 void write_attribute(hid_t object, const char* name, std::uint64_t value);
 void write_attribute(hid_t object, const char* name, double value);

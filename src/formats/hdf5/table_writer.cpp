@@ -147,7 +147,8 @@ void write_table(const std::filesystem::path& path, const Table& table, const La
   const Lock lock;
   const std::string failure = "cannot write " + path.string();
   OutputFile output(path);
-  Handle file(H5Fcreate(output.temporary().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT), failure);
+  Handle file(H5Fcreate(output.temporary().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, output_access().get()),
+              failure);
   write_attribute(file.get(), saved_version_attribute, saved_version);
 
   LabelElements row_labels(reference, failure);

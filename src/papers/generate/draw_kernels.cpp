@@ -1,6 +1,6 @@
 #include "papers/generate/draw_kernels.hpp"
 
-#include <Random123/threefry.h>
+#include <bit>
 
 #include "core/base/vector_target.hpp"
 
@@ -32,19 +32,45 @@ HWY_INLINE Words to_label(Words place, std::uint32_t clusters) {
   return Add(high_product(place, Set(tag, clusters)), Set(tag, 1));
 }
 
-// The compiler vectorises Random123's scalar code over the counters.
-HWY_FLATTEN void random_words(std::uint64_t seed, Stream stream, std::uint64_t tile, Tile& words) {
+using Four = std::array<std::uint32_t, 4>;
+
+/// Threefry-4x32 with 12 rounds (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3", 2011).
+HWY_INLINE Four threefry(Four words, const Four& key) {
   constexpr unsigned rounds = 12;
+  constexpr int rotations[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23, 5},
+                                   {6, 20},  {17, 11}, {25, 10}, {18, 20}};
+  constexpr std::uint32_t key_parity = 0x1BD11BDA;
+  const std::array keys{key[0], key[1], key[2], key[3], key_parity ^ key[0] ^ key[1] ^ key[2] ^ key[3]};
+  const auto add_key = [&](unsigned turn) HWY_ATTR {
+    for (unsigned word = 0; word < 4; ++word) words[word] += keys[(turn + word) % keys.size()];
+    words[3] += turn;
+  };
+  const auto mix = [](std::uint32_t& sum, std::uint32_t& rotated, int bits) HWY_ATTR {
+    sum += rotated;
+    rotated = std::rotl(rotated, bits) ^ sum;
+  };
+  add_key(0);
+#pragma GCC unroll 12
+  for (unsigned round = 0; round < rounds; ++round) {
+    mix(words[0], words[round % 2 == 0 ? 1 : 3], rotations[round % 8][0]);
+    mix(words[2], words[round % 2 == 0 ? 3 : 1], rotations[round % 8][1]);
+    if (round % 4 == 3) add_key(round / 4 + 1);
+  }
+  return words;
+}
+
+// The compiler vectorises the scalar code over the counters.
+HWY_FLATTEN void random_words(std::uint64_t seed, Stream stream, std::uint64_t tile, Tile& words) {
   constexpr std::uint32_t counters = tile_items / 4;
-  const threefry4x32_key_t key{{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32),
-                                static_cast<std::uint32_t>(stream), 0}};
+  const Four key{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32),
+                 static_cast<std::uint32_t>(stream), 0};
   // A tile's counters share their upper half, as `counters` is a power of two.
   const auto low = static_cast<std::uint32_t>(tile * counters);
   const auto high = static_cast<std::uint32_t>(tile * counters >> 32);
   std::uint32_t* four = words.data();
   for (std::uint32_t i = 0; i < counters; ++i, four += 4) {
-    const threefry4x32_ctr_t random = threefry4x32_R(rounds, {{low + i, high, 0, 0}}, key);
-    for (int word = 0; word < 4; ++word) four[word] = random.v[word];
+    const Four random = threefry({low + i, high, 0, 0}, key);
+    for (int word = 0; word < 4; ++word) four[word] = random[word];
   }
 }
 

@@ -8,7 +8,10 @@
 
 #include "clustcmp/core/base/buffer.hpp"
 #include "formats/hdf5/generated_format.hpp"
+
+#if CLUSTCMP_MPI
 #include "mpi/mpi_ranks.hpp"
+#endif
 
 namespace clustcmp {
 namespace {
@@ -107,7 +110,8 @@ void in_batches(const Recipe& recipe, DrawnSide side, Range items, const Executi
 GeneratedFile GeneratedFile::create(const std::filesystem::path& path, const std::string& failure,
                                     const Generation& generation, std::uint64_t shard) {
   const hdf5::Lock lock;
-  GeneratedFile created(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT), failure);
+  GeneratedFile created(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, hdf5::output_access().get()),
+                        failure);
   write_generated_attributes(created.file_.get(), generation, shard);
   create_datasets(created.file_.get(), items_of_shard(generation, shard).size(), failure);
   reserve_blocks(created.file_.get(), failure);
@@ -116,15 +120,17 @@ GeneratedFile GeneratedFile::create(const std::filesystem::path& path, const std
 
 GeneratedFile GeneratedFile::open(const std::filesystem::path& path, const std::string& failure) {
   const hdf5::Lock lock;
-  return {H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT), failure};
+  return {H5Fopen(path.c_str(), H5F_ACC_RDWR, hdf5::output_access().get()), failure};
 }
 
 GeneratedFile GeneratedFile::open_on_all_ranks(const std::filesystem::path& path, const std::string& failure,
-                                               const Ranks& ranks) {
+                                               [[maybe_unused]] const Ranks& ranks) {
   const hdf5::Lock lock;
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), failure);
+#if CLUSTCMP_MPI
   check(H5Pset_fapl_mpio(access.get(), dynamic_cast<const MpiRanks&>(ranks).communicator(), MPI_INFO_NULL),
         failure);
+#endif
   return {H5Fopen(path.c_str(), H5F_ACC_RDWR, access.get()), failure};
 }
 

@@ -21,8 +21,8 @@ class Execution {
   /// Is called often and from any thread. It may throw to stop the work.
   using Observer = std::function<void(const Progress&)>;
 
-  explicit Execution(unsigned threads = 1, Observer observer = {})
-      : threads_(threads), observer_(std::move(observer)) {}
+  /// Under a limit on the address space (ulimit -v) it may take fewer threads, to leave room for the data.
+  explicit Execution(unsigned threads = 1, Observer observer = {});
 
   [[nodiscard]] unsigned threads() const { return threads_; }
   [[nodiscard]] Execution with_threads(unsigned threads) const { return Execution(threads, observer_); }
