@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "clustcmp/core/base/error.hpp"
+#include "launcher.hpp"
 #include "report/markup.hpp"
 
 namespace clustcmp {
@@ -45,6 +46,7 @@ Console::~Console() { erase_bar(); }
 void Console::print(std::string_view text) {
   if (!settings_.speaks) return;
   erase_bar();
+  let_launcher_take_messages();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }

@@ -1,13 +1,16 @@
 #include "launcher.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
+#include <thread>
 
 namespace clustcmp {
 namespace {
@@ -65,6 +68,17 @@ Tasks launched_tasks() {
     return counted(*count, "SLURM_PROCID", own ? Tasks::Kind::connectable : Tasks::Kind::unconnected);
   }
   return own ? uncounted(*own) : Tasks{};
+}
+
+void let_launcher_take_messages() {
+  using namespace std::chrono_literals;
+  if (variable("OMPI_COMM_WORLD_SIZE").empty()) return;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;  // a script in between may not read them yet
+  int unread = 0;
+  while (ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0 &&
+         std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(1ms);
+  }
 }
 
 }  // namespace clustcmp

@@ -20,4 +20,8 @@ struct Tasks {
 /// Reads the environment. Where launchers are nested, the innermost counts.
 [[nodiscard]] Tasks launched_tasks();
 
+/// Call before printing a result. If Open MPI 5's mpirun has read half a line of it when a message arrives,
+/// it moves that half to standard error, so this waits until it has taken the messages.
+void let_launcher_take_messages();
+
 }  // namespace clustcmp

@@ -24,8 +24,8 @@ def command(*words, ranks=None):
 
 
 def without_launcher(messages):
-    """Open MPI 5 reports a rank's exit code between rules, and cannot be told not to."""
-    return re.sub(r"-+\nprterun detected .*?\n-+\n", "", messages, flags=re.DOTALL)
+    """Open MPI 5 reports a rank's exit code between rules, and at times its own errors in ending the rest."""
+    return re.sub(r"-+\nprterun detected (.|\n)*?\n-+\n|\[.*\] PMIX ERROR: .*\n", "", messages)
 
 
 def run(*words, ranks=None, code=0, **options):
