@@ -50,6 +50,7 @@ class Result:
     table: Table
     notes: list[str]  # what the program would say about the input
     aligned_by: str = "position"  # or "id"
+    absent_chunks: int = 0  # of Zarr or N5, which were read as the fill value
 
 
 def score(reading: _core.Reading, request: _core.ScoreRequest, threads: int | None) -> Result:
@@ -61,7 +62,16 @@ def score(reading: _core.Reading, request: _core.ScoreRequest, threads: int | No
     }
     sides = Side(*reference), Side(*candidate)
     return Result(
-        items, reading.ignored_items(), cells, *sides, pairings, indices, table, reading.notes(), reading.aligned_by()
+        items,
+        reading.ignored_items(),
+        cells,
+        *sides,
+        pairings,
+        indices,
+        table,
+        reading.notes(),
+        reading.aligned_by(),
+        reading.absent_chunks(),
     )
 
 

@@ -31,9 +31,10 @@ void bind_sources(nb::module_& module) {
   module.def("array_store", nb::overload_cast<ColumnPtr>(array_store));
   module.def("frame_store", frame_store);
   nb::class_<Source>(module, "Source")
-      .def("__init__", [](Source* self, const nb::bytes& argument, Name name, std::optional<StorePtr> held) {
-        new (self) Source{to_string(argument), std::move(name), held.value_or(nullptr)};
-      });
+      .def("__init__",
+           [](Source* self, const nb::bytes& argument, Name name, const std::optional<StorePtr>& held) {
+             new (self) Source{to_string(argument), std::move(name), held.value_or(nullptr)};
+           });
 }
 
 void bind_options(nb::module_& module) {

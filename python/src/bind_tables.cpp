@@ -67,6 +67,7 @@ void bind_tables(nb::module_& module) {
   using Self = const Reading&;
   nb::class_<Reading>(module, "Reading")
       .def("ignored_items", [](Self self) { return self.result.left_out.total(); })
+      .def("absent_chunks", [](Self self) { return self.result.absent_chunks; })
       .def("aligned_by", [](Self self) { return self.result.aligned_by(); })
       .def("notes",
            [](Self self) {

@@ -22,7 +22,5 @@ struct ArrowOwned : Struct {
 /// Views the buffers of `array`, which the caller keeps alive.
 [[nodiscard]] ColumnPtr arrow_column(const ArrowSchema& schema, const ArrowArray& array,
                                      std::string description);
-/// Takes every chunk from `stream`, and keeps them alive.
-[[nodiscard]] ColumnPtr arrow_column(ArrowArrayStream& stream, const std::string& description);
 
 }  // namespace clustcmp

@@ -119,6 +119,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     OLD.to_csv("old.csv", index=False)
     NEW.to_csv("new.csv", index=False)
+    NEW.to_parquet("new.parquet")
     NEW[50:].to_csv("part.csv.gz", index=False)
     program.write_hdf5("both.h5", reference=OLD["n"], candidate=NEW["cluster"], points=OLD[["x", "y"]])
     Path("words.txt").write_text("p\nq\nNA\n-\nq\n")
@@ -135,6 +136,7 @@ def files(tmp_path, monkeypatch):
         ([Path("both.h5")], {"counts": "old.csv:n", "by_position": True}, "--counts old.csv:n --by-position"),
         (["both.h5"], {"features": "both.h5:points"}, "--features both.h5:points"),
         (["old.csv:cluster", Path("new.csv")], {"id": "record_id"}, "--id record_id"),
+        (["old.csv:cluster", "new.parquet:cluster"], {}, ""),
         (["old.csv:cluster", "part.csv.gz"], {"common_items": True}, "--common-items"),
         (["old.csv:cluster", "new.csv"], {"features": "old.csv:[xy]"}, "--features old.csv:[xy]"),
         (["words.txt", "digits.txt"], {"header": True}, "--header"),

@@ -11,6 +11,7 @@ def figures(result):
         "items": result.items,
         "ignored_items": result.ignored_items,
         "aligned_by": result.aligned_by,
+        "absent_chunks": result.absent_chunks,
         "cells": result.cells,
         "reference": asdict(result.reference),
         "candidate": asdict(result.candidate),
