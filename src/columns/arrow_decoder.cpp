@@ -142,7 +142,7 @@ bool is_uuid(const char* metadata) {
 constexpr int int64_digits = std::numeric_limits<std::int64_t>::digits10;
 
 Decode decode_decimals(std::size_t width, int scale) {
-  const Decode spelled = decode_spelled(
+  Decode spelled = decode_spelled(
       width, [scale](std::string_view bytes, std::string& text) { Unscaled(bytes).spell(scale, text); });
   if (scale < 0 || scale > int64_digits) return spelled;
   std::int64_t unit = 1;
