@@ -20,6 +20,16 @@ class AgreedError : public Error {
 /// An exception as a user should read it.
 [[nodiscard]] std::string describe_failure(const std::exception& failure);
 
+/// Words for, or from, each rank in turn.
+struct Parcels {
+  Buffer<std::uint64_t> words;
+  std::vector<std::uint64_t> starts{0};  // of each rank's words, and then their end
+
+  [[nodiscard]] std::span<const std::uint64_t> of(int rank) const {
+    return std::span(words).subspan(starts[rank], starts[rank + 1] - starts[rank]);
+  }
+};
+
 /// The processes that share a job. This class is one process alone, and MpiRanks is several. Every call but
 /// the first four is collective, and is for the main thread.
 class Ranks {
@@ -45,6 +55,9 @@ class Ranks {
   virtual void all_sum(std::span<double> /*values*/) const {}
   /// Gives every rank the bytes of rank `from`.
   [[nodiscard]] virtual std::string broadcast(std::string bytes, int /*from*/) const { return bytes; }
+  /// Gives each rank its parcel, and fills `received` with those for this one. Its room is used again, so
+  /// that rounds of exchanges are cheap. Callers keep either under 2^31 words.
+  virtual void exchange(const Parcels& sent, Parcels& received) const { received = sent; }
   /// Adds up all ranks' counts; rank 0 gets the sum and the others nothing. A side's labels must be text on
   /// all ranks or on none.
   [[nodiscard]] virtual LabelledCounts reduce(LabelledCounts local, const Execution& /*execution*/) const {

@@ -1,6 +1,9 @@
 #include "mpi/mpi_ranks.hpp"
 
 #include <algorithm>
+#include <array>
+#include <climits>
+#include <numeric>
 
 #include "mpi/check.hpp"
 #include "mpi/reduce.hpp"
@@ -53,6 +56,27 @@ std::string MpiRanks::broadcast(std::string bytes, int from) const {
   in_slices(std::span(bytes),
             [&](char* slice, int count) { return MPI_Bcast(slice, count, MPI_CHAR, from, communicator_); });
   return bytes;
+}
+
+void MpiRanks::exchange(const Parcels& sent, Parcels& received) const {
+  std::vector<std::uint64_t> sizes(size_);
+  for (int rank = 0; rank < size_; ++rank) sizes[rank] = sent.of(rank).size();
+  received.starts.assign(size_ + 1, 0);
+  check_mpi(MPI_Alltoall(sizes.data(), 1, MPI_UINT64_T, &received.starts[1], 1, MPI_UINT64_T, communicator_));
+  const std::array counts{std::vector<int>(sizes.begin(), sizes.end()),
+                          std::vector<int>(received.starts.begin() + 1, received.starts.end())};
+  std::partial_sum(received.starts.begin(), received.starts.end(), received.starts.begin());
+  all_or_none([&] {
+    if (std::max(sent.starts.back(), received.starts.back()) > INT_MAX)
+      throw Error("one exchange between ranks takes more than 16 GiB, which is the limit: run on more ranks");
+    received.words.clear();
+    received.words.resize(received.starts.back());
+  });
+  const std::array places{std::vector<int>(sent.starts.begin(), sent.starts.end()),
+                          std::vector<int>(received.starts.begin(), received.starts.end())};
+  check_mpi(MPI_Alltoallv(sent.words.data(), counts[0].data(), places[0].data(), MPI_UINT64_T,
+                          received.words.data(), counts[1].data(), places[1].data(), MPI_UINT64_T,
+                          communicator_));
 }
 
 LabelledCounts MpiRanks::reduce(LabelledCounts local, const Execution& execution) const {

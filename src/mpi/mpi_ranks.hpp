@@ -20,6 +20,7 @@ class MpiRanks final : public Ranks {
   [[nodiscard]] std::uint64_t all_sum(std::uint64_t value) const override;
   void all_sum(std::span<double> values) const override;
   [[nodiscard]] std::string broadcast(std::string bytes, int from) const override;
+  void exchange(const Parcels& sent, Parcels& received) const override;
   [[nodiscard]] LabelledCounts reduce(LabelledCounts local, const Execution& execution) const override;
 
  private:
