@@ -47,7 +47,7 @@ void compare(const Arguments& arguments, const JobContext& context) {
     Result& result = reading.result;
     for (const std::string& note : result.notes) context.console.note(note);
     if (table_path) save_table(reading.table, *table_path);
-    reading.score(request, context.execution);
+    reading.score(request, context.ranks.for_root(context.execution));
     if (shows_differences) write_differences(arguments, result, reading.table);
     result.run.total_seconds = context.since_start.seconds();
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));

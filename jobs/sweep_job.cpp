@@ -25,7 +25,8 @@ std::vector<Result> compare_all(const Request& input, const ScoreRequest& reques
     for (const std::string& note : reading.result.notes) {
       if (notes.insert(note).second) context.console.note(note);
     }
-    reading.score(request, context.within(fmt::format("candidate {}", results.size() + 1)));
+    const Execution execution = context.within(fmt::format("candidate {}", results.size() + 1));
+    reading.score(request, context.ranks.for_root(execution));
     Result& result = results.emplace_back(std::move(reading.result));
     result.run.total_seconds = std::exchange(watch, Stopwatch()).seconds();
     for (NamedPairing& named : result.scores.pairings) release(named.pairing.column_of_row);

@@ -68,9 +68,11 @@ class Ranks {
   /// message of the lowest failing rank, as a UsageError if it was one and else as an AgreedError.
   void all_or_none(const std::function<void()>& step) const;
   /// Runs `step` on rank 0; if it fails, all ranks fail.
-  void on_root(const std::function<void()>& step) const {
+  virtual void on_root(const std::function<void()>& step) const {
     all_or_none(is_root() ? step : [] {});
   }
+  /// The execution for steps of on_root, which may have the cores of the ranks that wait. Not collective.
+  [[nodiscard]] virtual Execution for_root(const Execution& execution) const { return execution; }
 };
 
 }  // namespace clustcmp

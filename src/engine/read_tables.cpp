@@ -132,7 +132,7 @@ class Runner {
       std::optional<Reading> reading;
       ranks.on_root([&] {
         reading = finish_reading(std::move(counts), static_cast<Count>(paired_items), rules,
-                                 run_.options.wording, result, run_.execution);
+                                 run_.options.wording, result, ranks.for_root(run_.execution));
         for (const std::size_t side : {0, 1}) check_side(*reading, side, *planned[side]);
       });
       if (plan_.features) add_features(reading);
@@ -276,7 +276,7 @@ void read_tables(const Request& request, const Ranks& ranks, const Execution& ex
   bool is_piped = false;
   if (ranks.size() > 1) ranks.on_root([&] { is_piped = reads_a_stream(request); });
   if (ranks.all_hold(!is_piped)) return read_on_all(request, ranks, execution, take);
-  ranks.on_root([&] { read_on_all(request, Ranks(), execution, take); });
+  ranks.on_root([&] { read_on_all(request, Ranks(), ranks.for_root(execution), take); });
 }
 
 }  // namespace clustcmp

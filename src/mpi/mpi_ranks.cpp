@@ -4,8 +4,10 @@
 #include <array>
 #include <climits>
 #include <numeric>
+#include <thread>
 
 #include "mpi/check.hpp"
+#include "mpi/node_cores.hpp"
 #include "mpi/reduce.hpp"
 
 namespace clustcmp {
@@ -21,8 +23,25 @@ void in_slices(std::span<T> values, Send send) {
   }
 }
 
+/// MPI's own waits spin. Here a rank that has waited long naps, and so leaves its core to those at work.
+void wait_for(MPI_Request& request) {
+  constexpr double spin_seconds = 1e-3;
+  constexpr double longest_nap_seconds = 1e-3;
+  constexpr double nap_share = 0.03;  // of the wait so far
+  const Stopwatch wait;
+  for (int done = 0;;) {
+    check_mpi(MPI_Test(&request, &done, MPI_STATUS_IGNORE));
+    if (done != 0) return;
+    if (const double waited = wait.seconds(); waited > spin_seconds)
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(std::min(waited * nap_share, longest_nap_seconds)));
+  }
+}
+
 std::uint64_t all_reduce(std::uint64_t value, MPI_Op operation, MPI_Comm communicator) {
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, operation, communicator));
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, operation, communicator, &request));
+  wait_for(request);
   return value;
 }
 
@@ -31,6 +50,24 @@ std::uint64_t all_reduce(std::uint64_t value, MPI_Op operation, MPI_Comm communi
 MpiRanks::MpiRanks(MPI_Comm communicator) : communicator_(communicator) {
   check_mpi(MPI_Comm_rank(communicator, &rank_));
   check_mpi(MPI_Comm_size(communicator, &size_));
+}
+
+unsigned MpiRanks::share_cores() {
+  const NodeCores cores = node_cores(communicator_);
+  if (is_root()) root_cores_ = cores.all;
+  return std::max(1U, usable_cores() / std::max(1U, cores.sharers));
+}
+
+void MpiRanks::on_root(const std::function<void()>& step) const {
+  std::optional<OnCores> widened;
+  if (root_cores_) widened.emplace(*root_cores_);
+  Ranks::on_root(step);
+}
+
+Execution MpiRanks::for_root(const Execution& execution) const {
+  if (!root_cores_) return execution;
+  const OnCores widened(*root_cores_);
+  return execution.with_threads(usable_cores());
 }
 
 std::uint64_t MpiRanks::all_min(std::uint64_t value) const {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <mpi.h>
+#include <sched.h>
+
+#include <optional>
 
 #include "engine/ranks.hpp"
 
@@ -12,6 +15,9 @@ class MpiRanks final : public Ranks {
   explicit MpiRanks(MPI_Comm communicator);
 
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
+  /// Collective. Returns this rank's share of the cores that it may use. From now on rank 0 runs the steps of
+  /// on_root on the cores of all the ranks on its node.
+  [[nodiscard]] unsigned share_cores();
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
@@ -22,11 +28,14 @@ class MpiRanks final : public Ranks {
   [[nodiscard]] std::string broadcast(std::string bytes, int from) const override;
   void exchange(const Parcels& sent, Parcels& received) const override;
   [[nodiscard]] LabelledCounts reduce(LabelledCounts local, const Execution& execution) const override;
+  void on_root(const std::function<void()>& step) const override;
+  [[nodiscard]] Execution for_root(const Execution& execution) const override;
 
  private:
   MPI_Comm communicator_;
   int rank_ = 0;
   int size_ = 1;
+  std::optional<cpu_set_t> root_cores_;
 };
 
 }  // namespace clustcmp

@@ -1,43 +1,23 @@
 #pragma once
 
-#include <mpi.h>
-
-#include <cstddef>
 #include <functional>
-#include <span>
 
-#include "clustcmp/core/base/buffer.hpp"
 #include "mpi/mpi_ranks.hpp"
+#include "mpi/row_format.hpp"
 
 namespace clustcmp {
 
-/// MPI_Reduce over pages of one size, with a merge of our own as the operation. All calls are collective.
-class PageReducer {
- public:
-  using Merge =
-      std::function<void(const std::byte* left, const std::byte* right, std::span<std::byte> merged)>;
-
-  PageReducer(const MpiRanks& ranks, std::size_t page_bytes, Merge merge);
-  PageReducer(const PageReducer&) = delete;
-  PageReducer& operator=(const PageReducer&) = delete;
-  ~PageReducer();
-
-  /// Where a rank puts its page before reduce(), and where rank 0 finds the merged one after it.
-  [[nodiscard]] std::span<std::byte> page() { return page_; }
-  void reduce();
-  /// Gives every rank rank 0's page.
-  void broadcast();
-
- private:
-  static void operation(void* in, void* in_out, int* pages, MPI_Datatype* type);
-
-  const MpiRanks& ranks_;
-  Merge merge_;
-  Buffer<std::byte> page_;
-  Buffer<std::byte> reduced_;
-  Buffer<std::byte> merged_;
-  MPI_Datatype type_ = MPI_DATATYPE_NULL;
-  MPI_Op operation_ = MPI_OP_NULL;
+/// One rank's part in adding up a range of rows.
+struct RowFlow {
+  /// Appends the rank's next rows while they fit. Returns the first that did not, or the range's end.
+  std::function<ClusterId(RowWriter)> write;
+  /// Is given the sums, in order, on rank 0.
+  std::function<void(RowReader)> take;
 };
+
+/// Collective. Adds up the ranks' `rows` on rank 0, in rounds of MPI_Reduce over pages of `page_words`. Pages
+/// grow if a row needs it.
+void reduce_pages(Range rows, ClusterId column_count, const RowFlow& flow, std::size_t page_words,
+                  const MpiRanks& ranks);
 
 }  // namespace clustcmp

@@ -1,81 +1,120 @@
 #include "mpi/unite_labels.hpp"
 
-#include <algorithm>
-#include <string_view>
-
 #include "clustcmp/core/base/limits.hpp"
-#include "mpi/page.hpp"
-#include "mpi/page_reducer.hpp"
+#include "mpi/label_parcels.hpp"
 
 namespace clustcmp {
 namespace {
 
-template <class Label>
-struct LabelFormat {
-  using Record = Label;
-  static Label key(Label label) { return label; }
-  static Label merge(Label left, Label /*right*/) { return left; }
-};
+template <class Parcel>
+class Uniter {
+ public:
+  Uniter(const Labels& local, const Ranks& ranks) : local_(local), ranks_(ranks) {}
 
-struct NumberFormat : LabelFormat<WholeNumber> {
-  static Record label(const Labels& labels, ClusterId cluster) { return labels.number(cluster); }
-  static std::size_t bytes(Record number) { return sizeof number; }
-  static void write(Record number, std::byte* place) { put(place, number); }
-  static Record read(const std::byte* place) { return get<Record>(place); }
-};
-
-/// A length, then the bytes.
-struct TextFormat : LabelFormat<std::string_view> {
-  static Record label(const Labels& labels, ClusterId cluster) { return labels.text(cluster); }
-  static std::size_t bytes(Record text) { return sizeof(std::uint64_t) + padded(text.size()); }
-  static void write(Record text, std::byte* place) {
-    put_all(put(place, std::uint64_t{text.size()}), std::span(text));
+  UnitedLabels unite(std::size_t range_words) && {
+    borders_ = find_borders<Parcel>(
+        local_.size(), [&](ClusterId cluster) { return label(cluster); },
+        [&](ClusterId cluster) { return Parcel::words(label(cluster)); }, range_words, ranks_);
+    const std::uint64_t at_least = ranks_.all_max(local_.size());
+    ranks_.all_or_none([&] {
+      united_.places.resize(local_.size());
+      if (ranks_.is_root()) united_.labels.reserve(2 * at_least);
+    });
+    for (std::uint64_t first_range = 0; first_range <= borders_.size(); first_range += ranks_.size()) {
+      ranks_.all_or_none([&] { deal(first_range); });
+      ranks_.exchange(sent_, received_);
+      ranks_.all_or_none([&] { unite_range(); });
+      ranks_.exchange(answers_, received_);
+      ranks_.all_or_none([&] { note_places(first_range); });
+      ranks_.exchange(sent_, received_);
+      ranks_.on_root([&] { keep_labels(); });
+    }
+    return std::move(united_);
   }
-  static Record read(const std::byte* place) {
-    return {reinterpret_cast<const char*>(place) + sizeof(std::uint64_t), get<std::uint64_t>(place)};
-  }
-};
 
-template <class Format>
-UnitedLabels unite(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes) {
-  Format format;
-  std::size_t longest = 0;
-  for (ClusterId cluster = 0; cluster < local.size(); ++cluster) {
-    longest = std::max(longest, format.bytes(format.label(local, cluster)));
-  }
-  PageReducer reducer(ranks, std::max(page_bytes, sizeof(PageHeader) + ranks.all_max(longest)),
-                      merge_of(format));
+ private:
+  [[nodiscard]] auto label(ClusterId cluster) const { return Parcel::label(local_, cluster); }
 
-  UnitedLabels united{local.is_text() ? Labels::of_text() : Labels()};
-  const std::uint64_t at_least = ranks.all_max(local.size());
-  ranks.all_or_none([&] {
-    united.places.resize(local.size());
-    if (ranks.is_root()) united.labels.reserve(2 * at_least);
-  });
-  ClusterId next = 0;  // the first local label without a place
-  for (bool done = false; !done;) {
-    fill_page(reducer.page(), format, next, local.size(),
-              [&](ClusterId cluster) { return format.label(local, cluster); });
-    reducer.reduce();
-    reducer.broadcast();
-    done = header_of(reducer.page().data()).is_final != 0;
-    ranks.all_or_none([&] {
-      for (PageReader reader(reducer.page().data(), format); !reader.at_end(); reader.advance()) {
-        if (next < local.size() && format.label(local, next) == reader.record())
-          united.places[next++] = united.size;
-        if (ranks.is_root()) united.labels.append(reader.record());
-        united.size = checked_clusters(std::uint64_t{united.size} + 1);
-      }
+  /// This rank's labels in a range. Those past the last range are empty.
+  [[nodiscard]] auto clusters_in(std::uint64_t range) const {
+    const auto first_of = [&](std::uint64_t index) -> ClusterId {
+      if (index == 0) return 0;
+      if (index > borders_.size()) return local_.size();
+      const auto all = std::views::iota(ClusterId{0}, local_.size());
+      const auto border = Parcel::label(borders_, index - 1);
+      return std::ranges::partition_point(all, [&](ClusterId cluster) { return label(cluster) < border; }) -
+             all.begin();
+    };
+    return std::views::iota(first_of(range), first_of(range + 1));
+  }
+
+  void deal(std::uint64_t first_range) {
+    fill_parcels(sent_, ranks_, [&](int owner, Buffer<Word>& parcel) {
+      const std::size_t start = parcel.size();
+      Parcel::open(parcel);
+      for (const ClusterId cluster : clusters_in(first_range + owner))
+        Parcel::write(label(cluster), parcel, start);
     });
   }
-  return united;
-}
+
+  /// The union is for rank 0. Each sender's answer is its size, and then the places in it of that sender's
+  /// labels, two to a word.
+  void unite_range() {
+    places_.resize(ranks_.size());
+    std::uint64_t size = 0;
+    fill_parcels(sent_, ranks_, [&](int rank, Buffer<Word>& parcel) {
+      if (rank != 0) return;
+      Parcel::open(parcel);
+      typename Parcel::Label last{};
+      merge_labels<Parcel>(received_, [&](auto next, std::size_t sender) {
+        if (size == 0 || next != last) {
+          Parcel::write(next, parcel, 0);
+          last = next;
+          ++size;
+        }
+        places_[sender].push_back(size - 1);
+      });
+    });
+    fill_parcels(answers_, ranks_, [&](int sender, Buffer<Word>& answer) {
+      const auto bytes = std::as_bytes(std::span(places_[sender]));
+      answer.push_back(size);
+      std::ranges::copy(bytes, reinterpret_cast<std::byte*>(extend(answer, words_for(bytes.size()))));
+      places_[sender].clear();
+    });
+  }
+
+  void note_places(std::uint64_t first_range) {
+    for (int owner = 0; owner < ranks_.size(); ++owner) {
+      const Words answer = received_.of(owner);
+      const auto* place = reinterpret_cast<const ClusterId*>(answer.data() + 1);
+      const ClusterId before = std::exchange(united_.size, checked_clusters(united_.size + answer[0]));
+      for (const ClusterId cluster : clusters_in(first_range + owner))
+        united_.places[cluster] = before + *place++;
+    }
+  }
+
+  void keep_labels() {
+    for (int owner = 0; owner < ranks_.size(); ++owner) {
+      for (Parcel parcel(received_.of(owner)); !parcel.at_end(); parcel.advance())
+        united_.labels.append(parcel.front());
+    }
+  }
+
+  const Labels& local_;
+  const Ranks& ranks_;
+  Labels borders_;
+  UnitedLabels united_{local_.is_text() ? Labels::of_text() : Labels()};
+  Parcels sent_;
+  Parcels answers_;
+  Parcels received_;
+  std::vector<std::vector<ClusterId>> places_;  // by sender
+};
 
 }  // namespace
 
-UnitedLabels unite_labels(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes) {
-  return local.is_text() ? unite<TextFormat>(local, ranks, page_bytes)
-                         : unite<NumberFormat>(local, ranks, page_bytes);
+UnitedLabels unite_labels(const Labels& local, const Ranks& ranks, std::size_t range_words) {
+  return local.is_text() ? Uniter<TextParcel>(local, ranks).unite(range_words)
+                         : Uniter<NumberParcel>(local, ranks).unite(range_words);
 }
 
 }  // namespace clustcmp

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "clustcmp/core/labels/labels.hpp"
-#include "mpi/mpi_ranks.hpp"
+#include "engine/ranks.hpp"
 
 namespace clustcmp {
 
@@ -11,7 +10,8 @@ struct UnitedLabels {
   Buffer<ClusterId> places;  // of this rank's labels in it
 };
 
-/// Collective. Unites all ranks' labels of one side, which are text on all ranks or on none.
-[[nodiscard]] UnitedLabels unite_labels(const Labels& local, const MpiRanks& ranks, std::size_t page_bytes);
+/// Collective. Unites all ranks' labels of one side, which are text on all ranks or on none. In each round
+/// every rank unites one range of about `range_words`.
+[[nodiscard]] UnitedLabels unite_labels(const Labels& local, const Ranks& ranks, std::size_t range_words);
 
 }  // namespace clustcmp

@@ -51,12 +51,44 @@ RowView<Count> CountRow::reformed(const RowView<Count>& row) {
   const bool narrow = narrow_is_smaller(small_cells, column_count_);
   if (narrow == !row.narrow.empty()) return row;
   clear();
+  if (!narrow && row.columns.empty()) {
+    columns_.resize(small_cells);
+    counts_.resize(small_cells);
+    find_nonzero(row.narrow, columns_.data());
+    std::ranges::transform(columns_, counts_.begin(), [&](ClusterId column) { return row.narrow[column]; });
+    return view();
+  }
   if (narrow) narrow_.resize(column_count_);
   row.for_each([&](ClusterId column, Count count) { list(column, count); });
   return view();
 }
 
+/// Takes no branch on which side comes next, as that is a coin toss.
+RowView<Count> CountRow::sum_of_lists(const RowView<Count>& left, const RowView<Count>& right) {
+  const std::size_t most = left.columns.size() + right.columns.size();
+  if (columns_.size() < most) columns_.resize(most);
+  if (counts_.size() < most) counts_.resize(most);
+  std::size_t size = 0;
+  std::size_t i = 0;
+  std::size_t j = 0;
+  for (; i < left.columns.size() && j < right.columns.size(); ++size) {
+    const Count in_left = left.columns[i] <= right.columns[j];
+    const Count in_right = right.columns[j] <= left.columns[i];
+    columns_[size] = std::min(left.columns[i], right.columns[j]);
+    counts_[size] = in_left * left.weights[i] + in_right * right.weights[j];
+    i += in_left;
+    j += in_right;
+  }
+  const RowView<Count>& longer = i < left.columns.size() ? left : right;
+  for (std::size_t k = i < left.columns.size() ? i : j; k < longer.columns.size(); ++k, ++size) {
+    columns_[size] = longer.columns[k];
+    counts_[size] = longer.weights[k];
+  }
+  return {{}, {columns_.data(), size}, {counts_.data(), size}};
+}
+
 RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& right) {
+  if (left.narrow.empty() && right.narrow.empty()) return sum_of_lists(left, right);
   clear();
   if (!left.narrow.empty() && !right.narrow.empty()) {
     narrow_.resize(column_count_);
@@ -74,7 +106,7 @@ RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& r
     const ClusterId in_carries = column_at(carries_, k);
     const ClusterId column = std::min({in_left, in_right, in_carries});
     if (column == no_cluster) return view();
-    Count count = narrow_.empty() ? 0 : narrow_[column];
+    Count count = narrow_[column];
     if (in_left == column) count += left.weights[i++];
     if (in_right == column) count += right.weights[j++];
     if (in_carries == column) count += max_narrow + 1, ++k;

@@ -22,6 +22,25 @@ std::size_t count_nonzero(NarrowSpan bytes) {
   return bytes.size() - zeros;
 }
 
+void find_nonzero(NarrowSpan bytes, ClusterId* places) {
+  constexpr std::size_t block = 64;
+  const hn::CappedTag<std::uint8_t, block> tag;
+  std::size_t i = 0;
+  for (; i + block <= bytes.size(); i += block) {
+    std::uint64_t zeros = 0;
+    for (std::size_t lane = 0; lane < block; lane += Lanes(tag)) {
+      std::uint64_t some = 0;
+      StoreMaskBits(tag, Eq(LoadU(tag, &bytes[i + lane]), Zero(tag)), reinterpret_cast<std::uint8_t*>(&some));
+      zeros |= some << lane;
+    }
+    for (std::uint64_t others = ~zeros; others != 0; others &= others - 1)
+      *places++ = i + __builtin_ctzll(others);
+  }
+  for (; i < bytes.size(); ++i) {
+    if (bytes[i] != 0) *places++ = i;
+  }
+}
+
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries) {
   const auto add_singly = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
@@ -65,6 +84,8 @@ HWY_AFTER_NAMESPACE();
 namespace clustcmp {
 
 std::size_t count_nonzero(NarrowSpan bytes) { return CLUSTCMP_BEST(count_nonzero)(bytes); }
+
+void find_nonzero(NarrowSpan bytes, ClusterId* places) { CLUSTCMP_BEST(find_nonzero)(bytes, places); }
 
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries) {
   CLUSTCMP_BEST(add_narrow)(left, right, sum, carries);

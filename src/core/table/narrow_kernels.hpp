@@ -14,6 +14,9 @@ using NarrowSpan = std::span<const std::uint8_t>;
 
 [[nodiscard]] std::size_t count_nonzero(NarrowSpan bytes);
 
+/// Writes the places of the bytes that are not 0, in order.
+void find_nonzero(NarrowSpan bytes, ClusterId* places);
+
 /// Writes left + right, modulo 256, to `sum` (which may be `left`), and appends the places that wrapped to
 /// `carries`.
 void add_narrow(NarrowSpan left, NarrowSpan right, std::uint8_t* sum, std::vector<ClusterId>& carries);

@@ -23,7 +23,8 @@ Trial shared_trial(const Experiment& experiment, std::uint64_t seed, const Ranks
   const double count_seconds = clock.seconds();
   Trial trial;
   ranks.on_root([&] {
-    trial = measure_table(experiment, Table(std::move(counts), execution), execution);
+    const Execution scoring = ranks.for_root(execution);
+    trial = measure_table(experiment, Table(std::move(counts), scoring), scoring);
     trial.count_seconds = count_seconds;
   });
   return trial;

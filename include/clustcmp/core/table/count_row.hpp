@@ -57,6 +57,7 @@ class CountRow {
 
  private:
   [[nodiscard]] RowView<Count> reformed(const RowView<Count>& row);
+  [[nodiscard]] RowView<Count> sum_of_lists(const RowView<Count>& left, const RowView<Count>& right);
   void clear();
   void list(ClusterId column, Count count);
   [[nodiscard]] RowView<Count> view() const { return {narrow_, columns_, counts_}; }
