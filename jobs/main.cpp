@@ -49,7 +49,8 @@ std::string overview() {
          "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --report report.html\n";
 }
 
-void run(const std::vector<std::string>& words, const Ranks& ranks, const Stopwatch& since_start) {
+void run(const std::vector<std::string>& words, Launch& launch, const Stopwatch& since_start) {
+  const Ranks& ranks = launch.ranks();
   const auto print = [&](const std::string& text) {
     ranks.all_or_none([&] { Console({.speaks = ranks.is_root()}).print(text); });
   };
@@ -68,15 +69,16 @@ void run(const std::vector<std::string>& words, const Ranks& ranks, const Stopwa
 
   arguments.forbid_together("quiet", "progress");
   Console console({ranks.is_root(), arguments.has("quiet"), arguments.has("progress")});
-  const unsigned threads = arguments.number("threads", 1, max_threads).value_or(share_of_cores(ranks));
+  const auto asked_threads = arguments.number("threads", 1, max_threads);
+  const unsigned threads = asked_threads ? *asked_threads : launch.share_cores();
   const Execution execution(threads, [&](const Progress& progress) { console.show(progress); });
   job->run(arguments, {ranks, execution, console, since_start});
 }
 
 /// With no other rank to strand, any failure can unwind and tidy up.
-void run_alone(const std::vector<std::string>& words, const Stopwatch& since_start) {
+void run_alone(const std::vector<std::string>& words, Launch& launch, const Stopwatch& since_start) {
   try {
-    run(words, Ranks(), since_start);
+    run(words, launch, since_start);
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
@@ -112,14 +114,14 @@ int run_and_report(const std::vector<std::string>& words) {
   const Stopwatch since_start;
   StopSignals stop_signals;
   std::ignore = hdf5::Lock();  // HDF5 must start before MPI does
-  const Launch launch;
+  Launch launch;
   stop_signals.watch(launch.ranks().is_root());
   const auto fail = [&](const std::string& message, int code) {
     if (launch.ranks().is_root()) print_error(message);
     return code;
   };
   try {
-    launch.ranks().size() == 1 ? run_alone(words, since_start) : run(words, launch.ranks(), since_start);
+    launch.ranks().size() == 1 ? run_alone(words, launch, since_start) : run(words, launch, since_start);
     return 0;
   } catch (const UsageError& error) {
     const bool names_job = !words.empty() && std::ranges::count(all_jobs(), words[0], &Job::name) > 0;

@@ -45,29 +45,11 @@ Launch::Launch() {
   int provided = 0;
   check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   check_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
-  ranks_ = std::make_unique<MpiRanks>(MPI_COMM_WORLD);
+  mpi_.emplace(MPI_COMM_WORLD);
 }
 
 Launch::~Launch() {
   if (mpi_is_running()) MPI_Finalize();
-}
-
-unsigned share_of_cores(const Ranks& ranks) {
-  if (ranks.size() == 1) return usable_cores();
-  cpu_set_t own{};
-  sched_getaffinity(0, sizeof own, &own);
-  MPI_Comm node = MPI_COMM_NULL;
-  int neighbours = 0;
-  check_mpi(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
-  check_mpi(MPI_Comm_size(node, &neighbours));
-  std::vector<cpu_set_t> all(neighbours);
-  check_mpi(MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node));
-  check_mpi(MPI_Comm_free(&node));
-  const auto sharers = std::ranges::count_if(all, [&](cpu_set_t cores) {
-    CPU_AND(&cores, &cores, &own);
-    return CPU_COUNT(&cores) > 0;
-  });
-  return std::max(1U, usable_cores() / std::max(1U, static_cast<unsigned>(sharers)));
 }
 
 std::optional<bool> is_first_task_without_mpi() {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
-#include "engine/ranks.hpp"
+#include "mpi/mpi_ranks.hpp"
 
 namespace clustcmp {
 
@@ -15,14 +14,14 @@ class Launch {
   Launch& operator=(const Launch&) = delete;
   ~Launch();
 
-  [[nodiscard]] const Ranks& ranks() const { return *ranks_; }
+  [[nodiscard]] const Ranks& ranks() const { return mpi_ ? *mpi_ : alone_; }
+  /// Collective. The default number of threads; see MpiRanks::share_cores.
+  [[nodiscard]] unsigned share_cores() { return mpi_ ? mpi_->share_cores() : usable_cores(); }
 
  private:
-  std::unique_ptr<const Ranks> ranks_ = std::make_unique<Ranks>();
+  Ranks alone_;
+  std::optional<MpiRanks> mpi_;
 };
-
-/// Collective. The cores this rank may use, over the number of ranks on its node that may use them too.
-[[nodiscard]] unsigned share_of_cores(const Ranks& ranks);
 
 /// Nothing, unless srun started this process as one of several tasks that have no way to find each other.
 [[nodiscard]] std::optional<bool> is_first_task_without_mpi();
