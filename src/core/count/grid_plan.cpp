@@ -35,13 +35,55 @@ KeyRange likely_range(const Keys& sample) {
   return widened(range, range.size() / 512, range.size() / 512);
 }
 
+constexpr std::size_t cached_index_keys = 1 << 16;
+
 /// A range is quicker than an index, so it is chosen unless most of it would be empty.
+bool suits_range(KeyRange range, std::size_t keys) {
+  const std::size_t places_per_key = keys < cached_index_keys ? 2 : 32;
+  return range.size() <= std::min<WholeNumber>(places_per_key * keys + 16, longest_range);
+}
+
+/// One side's distinct keys. Indexing many is slow, so it keeps only their ends once they suit a range.
+class SideKeys {
+ public:
+  SideKeys(std::span<const Key> in_grid, const CellStore& store, Key KeyedCell::*side)
+      : in_grid_(in_grid), store_(store), side_(side) {
+    for (const Key key : in_grid) insert(key);
+  }
+
+  [[nodiscard]] const Buffer<Key>& keys() const { return index_.keys(); }
+
+  void insert(Key key) {
+    if (is_range_) return;
+    index_.insert(key);
+    if (keys().size() < cached_index_keys) return;
+    if (!range_) range_ = whole_range();
+    is_range_ = suits_range(*range_, keys().size());
+    if (!is_range_) return;
+    index_.insert(range_->low);
+    index_.insert(range_->high);
+  }
+
+ private:
+  [[nodiscard]] KeyRange whole_range() const {
+    KeyRange range = range_of(in_grid_.empty() ? keys() : in_grid_);
+    std::ignore = store_.all_of([&](const KeyedCell& cell) {
+      range = {std::min(range.low, cell.*side_), std::max(range.high, cell.*side_)};
+      return true;
+    });
+    return range;
+  }
+
+  std::span<const Key> in_grid_;
+  const CellStore& store_;
+  Key KeyedCell::*side_;
+  KeyIndex index_;
+  std::optional<KeyRange> range_;
+  bool is_range_ = false;
+};
+
 Axis axis_for(Buffer<Key> keys, const Execution& execution) {
-  constexpr std::size_t cached_index_keys = 1 << 16;
-  const std::size_t places_per_key = keys.size() < cached_index_keys ? 2 : 32;
-  const KeyRange range = range_of(keys);
-  if (range.size() <= std::min<WholeNumber>(places_per_key * keys.size() + 16, longest_range))
-    return Axis(range);
+  if (const KeyRange range = range_of(keys); suits_range(range, keys.size())) return Axis(range);
   radix_sort(keys, ascending_order, execution);
   return Axis(keys);
 }
@@ -79,10 +121,8 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
                                  const Execution& execution) {
   const GridUse use = current != nullptr ? current->use() : GridUse();
   const std::uint64_t affordable = affordable_bytes(use.cells + store.size(), workload);
-  KeyIndex rows;
-  KeyIndex columns;
-  for (const Key key : use.rows) rows.insert(key);
-  for (const Key key : use.columns) columns.insert(key);
+  SideKeys rows(use.rows, store, &KeyedCell::reference);
+  SideKeys columns(use.columns, store, &KeyedCell::candidate);
   // For a sparse table this stops after a few thousand cells.
   const bool fits = store.all_of([&](const KeyedCell& cell) {
     rows.insert(cell.reference);
