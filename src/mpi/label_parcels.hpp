@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstring>
-#include <ranges>
+#include <string_view>
 #include <vector>
 
 #include "engine/ranks.hpp"

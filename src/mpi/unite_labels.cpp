@@ -36,23 +36,27 @@ class Uniter {
   [[nodiscard]] auto label(ClusterId cluster) const { return Parcel::label(local_, cluster); }
 
   /// This rank's labels in a range. Those past the last range are empty.
-  [[nodiscard]] auto clusters_in(std::uint64_t range) const {
-    const auto first_of = [&](std::uint64_t index) -> ClusterId {
-      if (index == 0) return 0;
-      if (index > borders_.size()) return local_.size();
-      const auto all = std::views::iota(ClusterId{0}, local_.size());
-      const auto border = Parcel::label(borders_, index - 1);
-      return std::ranges::partition_point(all, [&](ClusterId cluster) { return label(cluster) < border; }) -
-             all.begin();
-    };
-    return std::views::iota(first_of(range), first_of(range + 1));
+  [[nodiscard]] Range clusters_in(std::uint64_t range) const {
+    return {first_in(range), first_in(range + 1)};
+  }
+
+  [[nodiscard]] ClusterId first_in(std::uint64_t range) const {
+    if (range == 0) return 0;
+    if (range > borders_.size()) return local_.size();
+    const auto border = Parcel::label(borders_, range - 1);
+    ClusterId below = 0;
+    for (ClusterId step = std::bit_floor(local_.size()); step > 0; step /= 2) {
+      if (below + step <= local_.size() && label(below + step - 1) < border) below += step;
+    }
+    return below;
   }
 
   void deal(std::uint64_t first_range) {
     fill_parcels(sent_, ranks_, [&](int owner, Buffer<Word>& parcel) {
       const std::size_t start = parcel.size();
       Parcel::open(parcel);
-      for (const ClusterId cluster : clusters_in(first_range + owner))
+      const Range clusters = clusters_in(first_range + owner);
+      for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster)
         Parcel::write(label(cluster), parcel, start);
     });
   }
@@ -88,7 +92,8 @@ class Uniter {
       const Words answer = received_.of(owner);
       const auto* place = reinterpret_cast<const ClusterId*>(answer.data() + 1);
       const ClusterId before = std::exchange(united_.size, checked_clusters(united_.size + answer[0]));
-      for (const ClusterId cluster : clusters_in(first_range + owner))
+      const Range clusters = clusters_in(first_range + owner);
+      for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster)
         united_.places[cluster] = before + *place++;
     }
   }
