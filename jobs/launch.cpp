@@ -19,7 +19,6 @@ Launch::Launch(const Tasks& tasks) {
   // On one node all traffic goes through shared memory, so the 0.2 s search for a network is spared.
   if (tasks.is_local_open_mpi) setenv("OMPI_MCA_pml", "ob1", 0);
   ranks_ = &world_.emplace().ranks();
-  cores_ = world_->share_of_cores();
   if (ranks_->size() == 1 && tasks.at_least > 1) {
     refusal_ = fmt::format(
         "the launcher started several tasks that this program's MPI ({}) cannot join, so each would do the "
@@ -38,6 +37,13 @@ Launch::Launch(const Tasks& tasks) {
 }
 
 #endif
+
+unsigned Launch::share_cores() {
+#if CLUSTCMP_MPI
+  if (world_) return world_->ranks().share_cores();
+#endif
+  return usable_cores();
+}
 
 void Launch::abort(int code) {
 #if CLUSTCMP_MPI

@@ -20,8 +20,8 @@ class Launch {
   /// Why the job must not run, if the tasks could not be joined and each would do all of it.
   [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
   [[nodiscard]] const Ranks& ranks() const { return *ranks_; }
-  /// The default number of threads.
-  [[nodiscard]] unsigned share_of_cores() const { return cores_; }
+  /// Collective. The default number of threads; see MpiRanks::share_cores.
+  [[nodiscard]] unsigned share_cores();
 
   /// Ends this process, and every rank if MPI is running.
   [[noreturn]] static void abort(int code);
@@ -32,7 +32,6 @@ class Launch {
 #endif
   Ranks alone_;
   const Ranks* ranks_ = &alone_;
-  unsigned cores_ = usable_cores();
   std::optional<std::string> refusal_;
 };
 

@@ -49,7 +49,7 @@ std::string overview() {
          "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --report report.html\n";
 }
 
-void run(const std::vector<std::string>& words, const Launch& launch, const Stopwatch& since_start) {
+void run(const std::vector<std::string>& words, Launch& launch, const Stopwatch& since_start) {
   const Ranks& ranks = launch.ranks();
   const auto print = [&](const std::string& text) {
     ranks.all_or_none([&] { Console({.speaks = ranks.is_root()}).print(text); });
@@ -69,13 +69,14 @@ void run(const std::vector<std::string>& words, const Launch& launch, const Stop
 
   arguments.forbid_together("quiet", "progress");
   Console console({ranks.is_root(), arguments.has("quiet"), arguments.has("progress")});
-  const unsigned threads = arguments.number("threads", 1, max_threads).value_or(launch.share_of_cores());
+  const auto asked_threads = arguments.number("threads", 1, max_threads);
+  const unsigned threads = asked_threads ? *asked_threads : launch.share_cores();
   const Execution execution(threads, [&](const Progress& progress) { console.show(progress); });
   job->run(arguments, {ranks, execution, console, since_start});
 }
 
 /// With no other rank to strand, any failure can unwind and tidy up.
-void run_alone(const std::vector<std::string>& words, const Launch& launch, const Stopwatch& since_start) {
+void run_alone(const std::vector<std::string>& words, Launch& launch, const Stopwatch& since_start) {
   try {
     run(words, launch, since_start);
   } catch (const UsageError&) {
@@ -105,7 +106,7 @@ int run_and_report(const std::vector<std::string>& words) {
   const Tasks tasks = launched_tasks();
   watch_stop_signals(tasks.own == 0);
   std::ignore = hdf5::Lock();  // started after MPI, HDF5 would have MPI_Finalize run its clean-up
-  const Launch launch(tasks);
+  Launch launch(tasks);
   if (const auto& refusal = launch.refusal()) {
     tasks.own == tasks.first_to_know ? print_error(*refusal) : give_way();
     return exit_failure;

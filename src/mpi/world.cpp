@@ -1,12 +1,8 @@
 #include "mpi/world.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <array>
-#include <vector>
 
-#include "clustcmp/core/base/execution.hpp"
 #include "mpi/check.hpp"
 
 namespace clustcmp {
@@ -25,23 +21,6 @@ MPI_Comm start_mpi() {
 World::World() : ranks_(start_mpi()) {}
 
 World::~World() { MPI_Finalize(); }
-
-unsigned World::share_of_cores() const {
-  cpu_set_t own{};
-  sched_getaffinity(0, sizeof own, &own);
-  MPI_Comm node = MPI_COMM_NULL;
-  int neighbours = 0;
-  check_mpi(MPI_Comm_split_type(ranks_.communicator(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
-  check_mpi(MPI_Comm_size(node, &neighbours));
-  std::vector<cpu_set_t> all(neighbours);
-  check_mpi(MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node));
-  check_mpi(MPI_Comm_free(&node));
-  const auto sharers = std::ranges::count_if(all, [&](cpu_set_t cores) {
-    CPU_AND(&cores, &cores, &own);
-    return CPU_COUNT(&cores) > 0;
-  });
-  return std::max(1U, usable_cores() / std::max(1U, static_cast<unsigned>(sharers)));
-}
 
 void World::abort(int code) {
   int started = 0;

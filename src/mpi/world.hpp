@@ -12,9 +12,7 @@ class World {
   World& operator=(const World&) = delete;
   ~World();
 
-  [[nodiscard]] const Ranks& ranks() const { return ranks_; }
-  /// Collective. The cores this rank may use, over the number of ranks on its node that may use them too.
-  [[nodiscard]] unsigned share_of_cores() const;
+  [[nodiscard]] MpiRanks& ranks() { return ranks_; }
 
   /// Ends every rank, if MPI is running.
   static void abort(int code);
