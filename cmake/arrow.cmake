@@ -2,7 +2,6 @@
 # Makes the targets clustcmp_arrow_headers and clustcmp_arrow_libraries.
 add_library(clustcmp_arrow_headers INTERFACE)
 add_library(clustcmp_arrow_libraries INTERFACE)
-set(arrow_module_folder ${PROJECT_BINARY_DIR}/arrow)
 
 find_package(Parquet CONFIG QUIET)
 if(Parquet_FOUND)
@@ -25,14 +24,3 @@ else()
 endif()
 target_include_directories(clustcmp_arrow_headers SYSTEM INTERFACE ${arrow_includes})
 target_link_libraries(clustcmp_arrow_libraries INTERFACE clustcmp_arrow_headers)
-
-# Lets a program or module that links the formats read Parquet. It is installed in `own_folder`, and this
-# installs what it loads in `folder`, with any further arguments to install().
-function(clustcmp_carry_arrow target own_folder folder)
-  file(RELATIVE_PATH way /${own_folder} /${folder})
-  add_dependencies(${target} clustcmp_arrow)
-  set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${arrow_module_folder})
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way})
-  install(TARGETS clustcmp_arrow LIBRARY DESTINATION ${folder} ${ARGN})
-  install(FILES ${arrow_carried} DESTINATION ${folder} ${ARGN})
-endfunction()

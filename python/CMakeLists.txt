@@ -11,7 +11,12 @@ target_link_libraries(_core PRIVATE clustcmp::engine)
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(_core PRIVATE CLUSTCMP_VERSION="${PROJECT_VERSION}")
 install(TARGETS _core LIBRARY DESTINATION clustcmp COMPONENT python EXCLUDE_FROM_ALL)
-clustcmp_carry_arrow(_core clustcmp clustcmp/lib COMPONENT python EXCLUDE_FROM_ALL)
+clustcmp_carry_modules(_core clustcmp clustcmp/lib COMPONENT python EXCLUDE_FROM_ALL)
+if(SKBUILD)
+  install(TARGETS clustcmp RUNTIME DESTINATION clustcmp/bin COMPONENT python)
+  clustcmp_carry_modules(clustcmp clustcmp/bin clustcmp/lib COMPONENT python)
+  install(FILES _clustcmp_command.py DESTINATION . COMPONENT python)
+endif()
 
 # The build folder holds a whole package, which PYTHONPATH=build/python finds.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clustcmp)

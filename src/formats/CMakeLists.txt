@@ -3,7 +3,7 @@ find_package(Iconv REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED) # for its header: the library is loaded when a TIFF file is read
+find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate liblzf libzstd liblz4 blosc)
 find_package(Boost 1.74 CONFIG REQUIRED)
 
@@ -13,7 +13,11 @@ target_link_libraries(clustcmp_formats PUBLIC clustcmp::columns clustcmp_hdf5 nl
                               ${CMAKE_DL_LIBS})
 target_include_directories(clustcmp_formats SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
 
-# The part that links Arrow is a module of its own, which is loaded when a file needs it.
+add_library(clustcmp_tiff MODULE tiff/module.c)
+target_link_libraries(clustcmp_tiff PRIVATE TIFF::TIFF)
+set_target_properties(clustcmp_tiff PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${module_folder})
+
+# The part that links Arrow is a module too.
 add_subdirectory(arrow/module)
 get_target_property(sources clustcmp_formats SOURCES)
 list(FILTER sources EXCLUDE REGEX arrow/module/)

@@ -1,10 +1,9 @@
-import json
 import subprocess
+import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
-from program import PROGRAM, write_hdf5
+from program import PROGRAM
 from sklearn.metrics import adjusted_rand_score
 
 REFERENCE, CANDIDATE = [0, 0, 0, 1, 1, 1], [7, 7, 8, 8, 9, 9]  # as in consumer/main.cpp
@@ -24,16 +23,8 @@ def prefix(tmp_path_factory):
     return (folder / "first").rename(folder / "moved")
 
 
-def test_the_installed_program_compares(prefix, tmp_path):
-    write_hdf5(tmp_path / "data.h5", reference=REFERENCE, candidate=CANDIDATE)
-    result = json.loads(output(prefix / "bin/clustcmp", "compare", "data.h5", "--json", cwd=tmp_path))
-    assert result["indices"]["adjusted_rand"] == pytest.approx(adjusted_rand_score(REFERENCE, CANDIDATE))
-
-
-def test_the_installed_program_reads_parquet_with_its_own_libraries(prefix, tmp_path):
-    pd.DataFrame({"reference": REFERENCE, "candidate": CANDIDATE}).to_parquet(tmp_path / "data.parquet")
-    result = json.loads(output(prefix / "bin/clustcmp", "compare", "data.parquet", "--json", cwd=tmp_path))
-    assert result["indices"]["adjusted_rand"] == pytest.approx(adjusted_rand_score(REFERENCE, CANDIDATE))
+def test_the_installed_program_reads_every_format_with_its_own_libraries(prefix, tmp_path):
+    output(sys.executable, Path(__file__).parent / "every_format.py", prefix / "bin/clustcmp", cwd=tmp_path)
     assert "site-packages" not in output("ldd", *prefix.glob("*/clustcmp/libclustcmp_arrow.so"), cwd=tmp_path)
 
 

@@ -12,12 +12,11 @@
 namespace clustcmp {
 namespace {
 
+/// The module lies on our run path, and dlsym also searches the libtiff that it links.
 void* libtiff_symbol(const char* name) {
-  constexpr const char* file = "libtiff.so.6";
-  static void* const library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
-  void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
-  if (symbol == nullptr)
-    throw Error(fmt::format("cannot load {}; install libtiff 4.5 or later to read TIFF", file));
+  void* const module = dlopen("libclustcmp_tiff.so", RTLD_LAZY | RTLD_LOCAL);
+  void* const symbol = module != nullptr ? dlsym(module, name) : nullptr;
+  if (symbol == nullptr) throw Error(fmt::format("this installation cannot read TIFF: {}", dlerror()));
   return symbol;
 }
 
