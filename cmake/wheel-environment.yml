@@ -11,6 +11,7 @@ dependencies:
   - pkg-config
   - hdf5 >=2 nompi*
   - blosc
+  - bzip2
   - fmt
   - lerc 4.0.0 h27087fc_0 # for libtiff; later builds need a newer libstdc++
   - libarchive * lgpl*
@@ -18,6 +19,7 @@ dependencies:
   - libhwy
   - libiconv
   - liblzf
+  - liblzma-devel
   - libpng
   - libtiff >=4.5
   - lz4-c

@@ -1,4 +1,4 @@
-"""Has an installed program read each format that needs a library. Usage: every_format.py PROGRAM, in an empty folder."""
+"""Has the program of the first argument read each format that needs a library. Writes in the current folder."""
 
 import json
 import subprocess
