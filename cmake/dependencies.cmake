@@ -8,7 +8,6 @@ endif()
 # The libraries that several folders use. Found here, their targets are seen in every folder.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE) # <fmt/core.h> then declares fmt::format in every version
 # Used as headers alone, so that the Python module carries all it needs.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

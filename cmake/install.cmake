@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 if(TARGET clustcmp)
   install(TARGETS clustcmp)
-  clustcmp_carry_arrow(clustcmp ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR}/clustcmp)
+  clustcmp_carry_arrow(clustcmp ${CMAKE_INSTALL_BINDIR} lib/clustcmp)
 endif()
 install(TARGETS clustcmp_core EXPORT clustcmp-targets)
 install(DIRECTORY include/clustcmp/core DESTINATION include/clustcmp)

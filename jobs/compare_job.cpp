@@ -61,9 +61,9 @@ Job compare_job() {
   return {"compare",
           "REFERENCE [CANDIDATE]",
           "Pairs the clusters of two clusterings and scores how far they agree.",
-          "A source is PATH[:NAME]: an HDF5 dataset, an AnnData obs column, a .npy file or a column of a\n"
-          "text table. PATH can be a directory or a quoted glob. One PATH alone holds 'reference' and\n"
-          "'candidate'.\n\n"
+          "A source is PATH[:NAME][SLICE]: an array in HDF5, Zarr, N5, NumPy, TIFF or PNG, a column of\n"
+          "AnnData, Parquet or text, or a list of clusters. PATH can be a directory or a quoted glob. One\n"
+          "PATH alone holds 'reference' and 'candidate'.\n\n"
           "Examples:\n"
           "  mpirun -n 64 clustcmp compare data.h5 --json\n"
           "  clustcmp compare truth.h5:/stack 'run/part-*.h5:/labels' --ignore-reference 0\n"

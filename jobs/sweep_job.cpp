@@ -1,6 +1,6 @@
 #include "clustcmp/core/indices/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

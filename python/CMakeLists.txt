@@ -17,6 +17,7 @@ clustcmp_carry_arrow(_core clustcmp clustcmp/lib COMPONENT python EXCLUDE_FROM_A
 set(package ${CMAKE_CURRENT_BINARY_DIR}/clustcmp)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 file(MAKE_DIRECTORY ${package})
+file(CREATE_LINK ${arrow_module_folder} ${package}/lib SYMBOLIC)
 file(GLOB modules CONFIGURE_DEPENDS clustcmp/*.py)
 foreach(module ${modules})
   cmake_path(GET module FILENAME name)

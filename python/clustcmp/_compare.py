@@ -29,6 +29,8 @@ def compare(
     missing: Names = None,
     stack: bool = False,
     allow_unwritten: bool = False,
+    lists_reference: bool = False,
+    lists_candidate: bool = False,
     ignore_reference: Any = None,
     ignore_candidate: Any = None,
     singletons_reference: Any = None,
@@ -60,6 +62,8 @@ def compare(
     options.common_items = bool(common_items)
     options.stack = bool(stack)
     options.allow_unwritten = bool(allow_unwritten)
+    options.lists_reference = bool(lists_reference)
+    options.lists_candidate = bool(lists_candidate)
     if header is not None or no_header:
         options.header = bool(header)
     if (words := _names(missing)) is not None:

@@ -55,6 +55,8 @@ class Options:
     header: bool | None
     stack: bool
     allow_unwritten: bool
+    lists_reference: bool
+    lists_candidate: bool
     def set_missing(self, words: list[bytes], /) -> None: ...
     def __init__(
         self,

@@ -54,6 +54,8 @@ void bind_options(nb::module_& module) {
       .def_rw("common_items", &InputOptions::common_items)
       .def_rw("header", &InputOptions::header)
       .def_rw("stack", &InputOptions::stack)
+      .def_rw("lists_reference", &InputOptions::lists_reference)
+      .def_rw("lists_candidate", &InputOptions::lists_candidate)
       .def_rw("allow_unwritten", &InputOptions::allow_unwritten);
 }
 

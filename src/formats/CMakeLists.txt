@@ -1,17 +1,18 @@
 find_package(PkgConfig REQUIRED)
 find_package(Iconv REQUIRED)
-find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED) # for its header: the library is loaded when a TIFF file is read
+# These two are loaded when a file needs them. Linking them only puts their folders on the run path.
+find_package(LibArchive REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate liblzf libzstd liblz4 blosc)
 find_package(Boost 1.74 CONFIG REQUIRED)
 
 clustcmp_add_layer(formats)
 target_link_libraries(clustcmp_formats PUBLIC clustcmp::columns clustcmp_hdf5 nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::CODECS Boost::headers LibArchive::LibArchive ZLIB::ZLIB PNG::PNG Iconv::Iconv
-                              ${CMAKE_DL_LIBS})
-target_include_directories(clustcmp_formats SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
+                      PRIVATE PkgConfig::CODECS Boost::headers ZLIB::ZLIB PNG::PNG LibArchive::LibArchive TIFF::TIFF
+                              Iconv::Iconv ${CMAKE_DL_LIBS})
+target_link_options(clustcmp_formats INTERFACE LINKER:--as-needed)
 
 # The part that links Arrow is a module of its own, which is loaded when a file needs it.
 add_subdirectory(arrow/module)

@@ -4,7 +4,7 @@
 
 // Tests use EXPECT ahead of a collective call, since a failed ASSERT would strand the other ranks.
 int main(int argc, char** argv) {
-  const clustcmp::World world;
+  clustcmp::World world;
   GTEST_FLAG_SET(brief, true);
   testing::InitGoogleTest(&argc, argv);
   return static_cast<int>(world.ranks().all_max(RUN_ALL_TESTS()));

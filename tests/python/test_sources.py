@@ -196,6 +196,16 @@ def test_label_rules_are_those_of_the_program(tmp_path, labels, categorical, ign
     assert figures(result) == program_figures(path, *(["--ignore-reference", ignored] if ignored else []))
 
 
+def test_lines_are_read_as_clusters_on_request(tmp_path):
+    (path := tmp_path / "clusters.txt").write_text("a b\nc d\n")
+    frame = pd.DataFrame({"id": ["d", "a", "c", "b"], "cluster": [2, 1, 2, 1]})
+    for result in (
+        clustcmp.compare(path, frame, lists_reference=True),
+        clustcmp.compare(frame, path, lists_candidate=True),
+    ):
+        assert result.pairings["optimal"].weight == 4
+
+
 @pytest.mark.parametrize(
     "sources, options, error, message",
     [

@@ -1,7 +1,5 @@
 #include "formats/arrow/arrow_file.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 
@@ -9,21 +7,13 @@
 #include "columns/arrow_decoder.hpp"
 #include "columns/text_reader.hpp"
 #include "formats/format.hpp"
+#include "formats/late_library.hpp"
 
 namespace clustcmp {
 namespace {
 
 using arrow_files::Container;
-using OpenTable = decltype(&arrow_files::clustcmp_open_table);
-
-/// The module lies on our run path. Its symbols and Arrow's stay apart from those of a Python user's pyarrow.
-OpenTable load_module() {
-  void* const module = dlopen("libclustcmp_arrow.so", RTLD_LAZY | RTLD_LOCAL);
-  void* const open = module == nullptr ? nullptr : dlsym(module, "clustcmp_open_table");
-  if (open == nullptr)
-    throw Error(std::string("this installation cannot read Parquet or Arrow: ") + dlerror());
-  return reinterpret_cast<OpenTable>(open);
-}
+using arrow_files::clustcmp_open_table;
 
 class FileReader final : public ColumnReader {
  public:
@@ -118,7 +108,7 @@ std::optional<Container> arrow_container(std::string_view head) {
 }
 
 std::shared_ptr<const arrow_files::TableFile> ArrowFile::footer() const {
-  static const OpenTable open_table = load_module();
+  const auto open_table = CLUSTCMP_LATE("libclustcmp_arrow.so", clustcmp_open_table);  // on our run path
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const arrow_files::TableFile> footer = footer_.lock();
   if (footer) return footer;

@@ -2,11 +2,13 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clocale>
 
-#include "clustcmp/core/base/error.hpp"
+#include "formats/late_library.hpp"
+
+#define LIBARCHIVE(name) CLUSTCMP_LATE("libarchive.so.13", name)
 
 namespace clustcmp {
 namespace {
@@ -30,19 +32,19 @@ class Utf8Locale {
 }  // namespace
 
 Archive::Archive(const InputFile& file, bool is_zipped)
-    : file_(file), stream_(archive_read_new(), archive_read_free) {
+    : file_(file), stream_(LIBARCHIVE(archive_read_new)(), LIBARCHIVE(archive_read_free)) {
   constexpr std::size_t read_bytes = std::size_t{256} << 10;
-  for (const auto support : {archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-                             archive_read_support_filter_zstd, archive_read_support_format_empty,
-                             is_zipped ? archive_read_support_format_zip : archive_read_support_format_raw}) {
+  for (const auto support : {LIBARCHIVE(archive_read_support_filter_bzip2), LIBARCHIVE(archive_read_support_filter_xz),
+                             LIBARCHIVE(archive_read_support_filter_zstd), LIBARCHIVE(archive_read_support_format_empty),
+                             is_zipped ? LIBARCHIVE(archive_read_support_format_zip) : LIBARCHIVE(archive_read_support_format_raw)}) {
     checked(support(stream_.get()));
   }
-  checked(archive_read_open_fd(stream_.get(), file.descriptor(), read_bytes));
+  checked(LIBARCHIVE(archive_read_open_fd)(stream_.get(), file.descriptor(), read_bytes));
 }
 
 std::int64_t Archive::checked(std::int64_t status) const {
   if (status >= ARCHIVE_OK) return status;
-  const char* given = archive_error_string(stream_.get());
+  const char* given = LIBARCHIVE(archive_error_string)(stream_.get());
   const std::string_view reason = given != nullptr ? given : "it cannot be unpacked";
   throw Error(fmt::format("{} is damaged or truncated: {}", file_.path().string(),
                           reason.substr(0, reason.find('\n'))));
@@ -51,12 +53,12 @@ std::int64_t Archive::checked(std::int64_t status) const {
 std::optional<Archive::Member> Archive::next() {
   const Utf8Locale locale;
   for (archive_entry* entry = nullptr;
-       checked(archive_read_next_header(stream_.get(), &entry)) != ARCHIVE_EOF;) {
-    const char* name = archive_entry_pathname(entry);
+       checked(LIBARCHIVE(archive_read_next_header)(stream_.get(), &entry)) != ARCHIVE_EOF;) {
+    const char* name = LIBARCHIVE(archive_entry_pathname)(entry);
     Member member{name != nullptr ? name : ""};
-    if (archive_entry_filetype(entry) == AE_IFDIR || member.name.starts_with("__MACOSX/")) continue;
-    if (archive_entry_size_is_set(entry) != 0) member.size = archive_entry_size(entry);
-    if (std::string_view(archive_format_name(stream_.get())).ends_with("(uncompressed)"))
+    if (LIBARCHIVE(archive_entry_filetype)(entry) == AE_IFDIR || member.name.starts_with("__MACOSX/")) continue;
+    if (LIBARCHIVE(archive_entry_size_is_set)(entry) != 0) member.size = LIBARCHIVE(archive_entry_size)(entry);
+    if (std::string_view(LIBARCHIVE(archive_format_name)(stream_.get())).ends_with("(uncompressed)"))
       member.place = position();
     return member;
   }
@@ -64,9 +66,9 @@ std::optional<Archive::Member> Archive::next() {
 }
 
 std::size_t Archive::read(std::span<char> bytes) {
-  return checked(archive_read_data(stream_.get(), bytes.data(), bytes.size()));
+  return checked(LIBARCHIVE(archive_read_data)(stream_.get(), bytes.data(), bytes.size()));
 }
 
-std::uint64_t Archive::position() const { return archive_filter_bytes(stream_.get(), -1); }
+std::uint64_t Archive::position() const { return LIBARCHIVE(archive_filter_bytes)(stream_.get(), -1); }
 
 }  // namespace clustcmp

@@ -1,6 +1,6 @@
 #include "formats/files/find_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glob.h>
 
 #include <algorithm>

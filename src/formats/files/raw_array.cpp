@@ -1,6 +1,6 @@
 #include "formats/files/raw_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/lists/lists.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/npy/npy_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

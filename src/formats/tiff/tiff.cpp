@@ -1,6 +1,6 @@
 #include "formats/tiff/tiff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

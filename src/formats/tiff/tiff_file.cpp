@@ -1,32 +1,17 @@
 #include "formats/tiff/tiff_file.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 
-#include "clustcmp/core/base/error.hpp"
+#include "formats/late_library.hpp"
 
 namespace clustcmp {
 namespace {
 
-void* libtiff_symbol(const char* name) {
-  constexpr const char* file = "libtiff.so.6";
-  static void* const library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
-  void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
-  if (symbol == nullptr)
-    throw Error(fmt::format("cannot load {}; install libtiff 4.5 or later to read TIFF", file));
-  return symbol;
-}
-
-/// The library's function of that name.
-#define LIBTIFF(name)                                                                        \
-  ([] {                                                                                      \
-    static const auto function = reinterpret_cast<decltype(&(name))>(libtiff_symbol(#name)); \
-    return function;                                                                         \
-  }())
+#define LIBTIFF(name) CLUSTCMP_LATE("libtiff.so.6", name)
 
 constexpr std::array exact_compressions{COMPRESSION_NONE,     COMPRESSION_LZW,      COMPRESSION_ADOBE_DEFLATE,
                                         COMPRESSION_DEFLATE,  COMPRESSION_PACKBITS, COMPRESSION_ZSTD,

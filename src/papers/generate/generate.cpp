@@ -1,6 +1,6 @@
 #include "papers/generate/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

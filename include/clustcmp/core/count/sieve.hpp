@@ -19,12 +19,8 @@ class Sieve {
     };
     Block kept{keys_without(block.reference, reference_), keys_without(block.candidate, candidate_)};
     if (!block.counts.empty()) kept.counts = copy_without(block.counts, dropped, counts_);
-    for (const std::uint32_t place : dropped)
-      dropped_items_ += block.counts.empty() ? 1 : block.counts[place];
     return kept;
   }
-
-  [[nodiscard]] WholeNumber dropped_items() const { return dropped_items_; }
 
  private:
   template <class To, class From>
@@ -44,7 +40,6 @@ class Sieve {
   Buffer<Key> reference_;
   Buffer<Key> candidate_;
   Buffer<Count> counts_;
-  WholeNumber dropped_items_ = 0;
 };
 
 }  // namespace clustcmp
