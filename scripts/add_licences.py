@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-COMPILED_IN = {"fmt", "libarchive", "libhwy", "nlohmann_json", "xxhash"}
+COMPILED_IN = {"fmt", "libhwy", "nlohmann_json", "xxhash"}
 
 
 def library_name(path: str | Path) -> str:

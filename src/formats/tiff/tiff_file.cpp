@@ -1,31 +1,17 @@
 #include "formats/tiff/tiff_file.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 
-#include "clustcmp/core/base/error.hpp"
+#include "formats/late_library.hpp"
 
 namespace clustcmp {
 namespace {
 
-/// The module lies on our run path, and dlsym also searches the libtiff that it links.
-void* libtiff_symbol(const char* name) {
-  void* const module = dlopen("libclustcmp_tiff.so", RTLD_LAZY | RTLD_LOCAL);
-  void* const symbol = module != nullptr ? dlsym(module, name) : nullptr;
-  if (symbol == nullptr) throw Error(fmt::format("this installation cannot read TIFF: {}", dlerror()));
-  return symbol;
-}
-
-/// The library's function of that name.
-#define LIBTIFF(name)                                                                        \
-  ([] {                                                                                      \
-    static const auto function = reinterpret_cast<decltype(&(name))>(libtiff_symbol(#name)); \
-    return function;                                                                         \
-  }())
+#define LIBTIFF(name) CLUSTCMP_LATE("libclustcmp_tiff.so", name)
 
 constexpr std::array exact_compressions{COMPRESSION_NONE,     COMPRESSION_LZW,      COMPRESSION_ADOBE_DEFLATE,
                                         COMPRESSION_DEFLATE,  COMPRESSION_PACKBITS, COMPRESSION_ZSTD,
