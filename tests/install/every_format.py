@@ -11,7 +11,7 @@ import tifffile
 import zarr
 from PIL import Image
 
-SIDES = {"reference": np.uint8([[0, 0, 0], [1, 1, 1]]), "candidate": np.uint8([[7, 7, 8], [8, 9, 9]])}
+SIDES = {"reference": np.uint8([[3, 3], [3, 4], [4, 4]]), "candidate": np.uint8([[7, 7], [8, 8], [9, 9]])}
 
 
 def write_hdf5(path, labels):
