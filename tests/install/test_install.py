@@ -20,7 +20,7 @@ def output(*words, cwd):
 def prefix(tmp_path_factory):
     """An installation that has been moved, as a package's is."""
     folder = tmp_path_factory.mktemp("install")
-    output("cmake", "--install", PROGRAM.parent, "--prefix", folder / "first", cwd=folder)
+    output("cmake", "--install", PROGRAM.parents[1], "--prefix", folder / "first", cwd=folder)
     return (folder / "first").rename(folder / "moved")
 
 
