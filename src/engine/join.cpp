@@ -119,7 +119,13 @@ class Joiner {
       index.find(ids, std::span(rows).subspan(row, ids.size()));
       std::vector<std::string_view> absent;
       for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (rows[row + i] == no_row) absent.push_back(ids[i]);
+        if (rows[row + i] == no_row) {
+          absent.push_back(ids[i]);
+        } else if (ids[i].empty()) {
+          throw Error(
+              fmt::format("{} and {} each have an item without an id; give every item one, or give {}",
+                          left_.description(), right_.description(), wording_.flag("by-position")));
+        }
       }
       if (!absent.empty()) insert_new(strangers, absent, row, right_);
     });

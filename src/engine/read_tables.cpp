@@ -162,9 +162,11 @@ class Runner {
 
   void check_side(Reading& reading, std::size_t side, const PlannedColumn& planned) const {
     if (!is_in_memory(planned)) reading.spellings[side].reset();
+    const Labels& labels = side == 0 ? reading.table.reference() : reading.table.candidate();
+    if (!plan_.is_saved_table)
+      check_header_is_no_item(*stores_[planned.store], planned.key, labels, run_.execution);
     if (!planned.has_bare_words) return;
-    if (const auto list =
-            find_listed_clusters(side == 0 ? reading.table.reference() : reading.table.candidate())) {
+    if (const auto list = find_listed_clusters(labels)) {
       throw Error(fmt::format(
           "{} puts an item in the clusters {}, and clusters that overlap cannot be compared; give each "
           "item one label, or put all labels in quotes if that is one",

@@ -41,6 +41,28 @@ bool numbers_the_columns(Facts columns) {
          });
 }
 
+/// True if the first line may be the settings of a sweep: fractions over whole numbers, or each column's
+/// number of clusters.
+bool may_be_settings(Facts columns, std::span<const std::string> labels) {
+  const auto is_fraction = [&](const ColumnFacts& column) {
+    const std::string cell = column.header();
+    return is_among(column, labels) && is_number(cell) && !parse_whole_number(cell) &&
+           column.profile().starts_with_numbers && column.profile().numeric() && !column.profile().fractional;
+  };
+  const auto counts_clusters = [](const ColumnFacts& column) {
+    const Profile& profile = column.profile();
+    return profile.repeat && plain_number(column.header()) == std::ssize(profile.distinct) && !recurs(column);
+  };
+  return std::ranges::any_of(columns, is_fraction) ||
+         (columns.size() > 1 && std::ranges::all_of(columns, counts_clusters) &&
+          columns[0].header() != columns[1].header());
+}
+
+/// A word, or the 0 that pandas writes over a lone column.
+bool may_be_header(const FirstLine& line, std::size_t column) {
+  return is_word(line.cells[column]) || (line.cells.size() == 1 && line.cells[0] == "0");
+}
+
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
 /// For each column, the words of later first lines that no other row has there.
@@ -52,7 +74,7 @@ std::vector<std::set<std::string_view>> strange_words(std::span<const FirstLine*
   for (std::size_t column = 0; column < columns.size(); ++column) {
     std::map<std::string_view, std::atomic<bool>> seen;
     for (const FirstLine* line : lines) {
-      if (is_word(line->cells[column])) seen.try_emplace(line->cells[column], false);
+      if (may_be_header(*line, column)) seen.try_emplace(line->cells[column], false);
     }
     if (seen.empty()) continue;
     std::atomic<std::size_t> found = 0;
@@ -92,6 +114,8 @@ Top judge_top(Facts columns, std::span<const std::string> labels) {
     };
     return any(is_label) ? Top::data : Top::pandas_or_data;
   }
+
+  if (may_be_settings(columns, labels)) return Top::unclear;
 
   const auto occurs_again = [&](const ColumnFacts& label) {
     const std::string cell = label.header();
@@ -138,7 +162,8 @@ void check_later_files(std::span<const FirstLine> lines, Facts columns, const Wo
     const std::string& cell = line.cells[column];
     const auto is_cell = [&](const ColumnFacts& other) { return same_name(other.header(), cell); };
     const Profile& profile = columns[column].profile();
-    return is_word(cell) && (profile.numbers > profile.words || std::ranges::any_of(columns, is_cell));
+    return may_be_header(line, column) &&
+           (profile.numbers > profile.words || std::ranges::any_of(columns, is_cell));
   };
   const auto is_all_words = [](const FirstLine& line) {
     return std::ranges::all_of(line.cells, is_word) &&

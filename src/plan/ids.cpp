@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "columns/excerpt.hpp"
 #include "columns/flat_columns.hpp"
@@ -188,6 +189,50 @@ void check_order_counts(std::span<const Contender> side, const Wording& wording)
   }
 }
 
+[[noreturn]] void throw_other_order(const Column& a, const Column& b, const Wording& wording,
+                                    const Execution& execution) {
+  const std::uint64_t row = find_difference(a, b, {0, a.size()}, execution).value_or(0);
+  throw Error(
+      fmt::format("{} and {} differ in row {} ({} and {}), so the items may be in different orders; name the "
+                  "ids with {}, or give {}",
+                  a.description(), b.description(), row + 1, excerpt(text_at(a, row)),
+                  excerpt(text_at(b, row)), wording.option("id"), wording.flag("by-position")));
+}
+
+/// Ids with repeats, or the most varied part of an id of several columns.
+std::vector<ColumnPtr> varied_columns(const SideFacts& side, const std::set<const ColumnFacts*>& done) {
+  constexpr std::size_t most_rows_a_value = 8;
+  std::vector<ColumnPtr> columns;
+  for (const ColumnFacts& column : side.others) {
+    const Profile& profile = column.profile();
+    if (done.contains(&column) || most_rows_a_value * profile.distinct.size() < profile.values ||
+        profile.distinct.size() < 2 || profile.fractional || column.row_numbers())
+      continue;
+    columns.push_back(combined_column({column.column}, {column.matches_by_value(column)}));
+  }
+  return columns;
+}
+
+/// Whatever their names, two columns may not hold the same values in different orders.
+void check_varied_columns(const SideFacts& left, const SideFacts& right,
+                          const std::set<const ColumnFacts*>& done, const Wording& wording) {
+  const std::array columns{varied_columns(left, done), varied_columns(right, done)};
+  if (columns[0].empty() || columns[1].empty()) return;
+  const Execution& execution = left.others.front().execution();
+  const std::array prints{fingerprints(columns[0], execution), fingerprints(columns[1], execution)};
+  std::map<std::uint64_t, const Column*> by_values;
+  std::set<std::uint64_t> orders;
+  for (std::size_t i = 0; i < columns[1].size(); ++i) {
+    by_values.emplace(prints[1][i].values, columns[1][i].get());
+    orders.insert(prints[1][i].order);
+  }
+  for (std::size_t i = 0; i < columns[0].size(); ++i) {
+    const auto same = by_values.find(prints[0][i].values);
+    if (same != by_values.end() && !orders.contains(prints[0][i].order))
+      throw_other_order(*columns[0][i], *same->second, wording, execution);
+  }
+}
+
 }  // namespace
 
 IdChoice choose_ids(const SideFacts& left, const SideFacts& right, const InputOptions& options) {
@@ -242,11 +287,13 @@ void check_positions(const SideFacts& left, const SideFacts& right, const IdChoi
     if (column.field.header) by_name.emplace(matching_name(column), &column);
   }
   std::vector<const ColumnFacts*> firsts;
+  std::set<const ColumnFacts*> named_alike;
   std::array<std::vector<ColumnPtr>, 2> columns;
   for (const ColumnFacts& a : left.others) {
     const auto found = a.field.header ? by_name.extract(matching_name(a)) : decltype(by_name)::node_type();
     if (!found) continue;
     const ColumnFacts& b = *found.mapped();
+    named_alike.insert({&a, &b});
     // Beside ids, a rank is a result like the labels. Other numbers may be the true ids of rows numbered
     // anew.
     const bool is_rank = choice.is_numbered || (a.profile().numbers_its_rows && b.profile().numbers_its_rows);
@@ -255,21 +302,27 @@ void check_positions(const SideFacts& left, const SideFacts& right, const IdChoi
     columns[0].push_back(combined_column({a.column}, {a.matches_by_value(b)}));
     columns[1].push_back(combined_column({b.column}, {a.matches_by_value(b)}));
   }
+  check_varied_columns(left, right, named_alike, wording);
   if (firsts.empty()) return;
   const Execution& execution = firsts.front()->execution();
   const std::array prints{fingerprints(columns[0], execution), fingerprints(columns[1], execution)};
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     const bool are_results = firsts[i]->profile().numeric() && prints[0][i].values != prints[1][i].values;
     if (prints[0][i].order == prints[1][i].order || are_results) continue;
-    const Column& a = *columns[0][i];
-    const Column& b = *columns[1][i];
-    const std::uint64_t row = find_difference(a, b, {0, a.size()}, execution).value_or(0);
-    throw Error(fmt::format(
-        "{} and {} differ in row {} ({} and {}), so the items may be in different orders; name the "
-        "ids with {}, or give {}",
-        a.description(), b.description(), row + 1, excerpt(text_at(a, row)), excerpt(text_at(b, row)),
-        wording.option("id"), wording.flag("by-position")));
+    throw_other_order(*columns[0][i], *columns[1][i], wording, execution);
   }
+}
+
+void check_one_id(Facts named, const Wording& wording) {
+  if (named.size() != 2 || !named[0].profile().all_differ() || !named[1].profile().all_differ()) return;
+  const Column& first = *named[0].column;
+  if (!named[0].shares_values_with(named[1]) ||
+      !find_difference(first, *named[1].column, {0, first.size()}, named[0].execution()))
+    return;
+  throw Error(fmt::format(
+      "{} and {} may be the ids of one side each, but columns of one table go by row; drop {}, or save the "
+      "sides apart to join them",
+      named[0].description(), named[1].description(), wording.option("id")));
 }
 
 std::optional<std::string> unused_ids(const SideFacts& side) {

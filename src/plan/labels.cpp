@@ -22,7 +22,11 @@ void narrow(std::vector<ColumnFacts>& columns, std::size_t least, Test unlikely)
 
 /// Of two columns, keeps the one that has a repeat, or else the one that looks less like ids.
 void drop_ids(std::vector<ColumnFacts>& pair) {
-  const auto sample_differs = [](const ColumnFacts& column) { return !column.profile().repeat; };
+  const auto sample_differs = [](const ColumnFacts& column) {
+    const std::string first = column.header();
+    return !column.profile().repeat &&
+           !(is_word(first) && std::ranges::count(column.profile().distinct, first) > 0);
+  };
   narrow(pair, 1, sample_differs);
   if (!std::ranges::all_of(pair, sample_differs)) return;
   // Labels repeat early, so neither column is held in memory for long.
@@ -115,14 +119,34 @@ std::optional<std::string_view> find_listed_clusters(const Labels& labels) {
   bool has_number = false;
   for (ClusterId cluster = 0; labels.is_text() && cluster < labels.size(); ++cluster) {
     const std::string_view label = labels.text(cluster);
-    if (label.find_first_not_of("0123456789- ") != std::string_view::npos) return std::nullopt;
-    if (label.find(' ') == std::string_view::npos) {
+    if (label.find_first_not_of("0123456789- ;|") != std::string_view::npos) return std::nullopt;
+    if (label.find_first_of(" ;|") == std::string_view::npos) {
       has_number = true;
     } else if (!list) {
       list = label;
     }
   }
   return has_number ? list : std::nullopt;
+}
+
+void check_header_is_no_item(const Store& store, const std::string& key, const Labels& labels,
+                             const Execution& execution) {
+  if (!labels.is_text() || store.first_lines().empty()) return;
+  const std::vector<Field> fields = store.fields();
+  const std::optional<std::string> header = std::ranges::find(fields, key, &Field::key)->header;
+  bool is_label = false;
+  for (ClusterId cluster = 0; header && cluster < labels.size(); ++cluster)
+    is_label = is_label || labels.text(cluster) == *header;
+  if (!is_label || fields.size() < 2) return;
+  const auto is_in_header = [&](std::uint64_t row, std::string_view text) {
+    return text == header && std::ranges::all_of(fields, [&](const Field& field) {
+             return text_at(*store.column(field.key, ReadAs::cells), row) == field.header;
+           });
+  };
+  if (!find_text(*store.column(key, ReadAs::cells), execution, is_in_header)) return;
+  throw Error(store.description() +
+              " has its header again further down, as when files are joined with cat; delete those lines, "
+              "or give the files as a glob");
 }
 
 void check_holds_labels(const Column& array) {

@@ -22,6 +22,10 @@ enum class GlobMatch { candidate, named_ids, likely_ids };
 /// A label such as "1 2" among labels that are numbers, which is how an item in two clusters is written.
 [[nodiscard]] std::optional<std::string_view> find_listed_clusters(const Labels& labels);
 
+/// Throws Error if the labels of a text table's column come in part from a copy of its header.
+void check_header_is_no_item(const Store& store, const std::string& key, const Labels& labels,
+                             const Execution& execution);
+
 /// Throws Error for a one-hot matrix, and for the channels of a colour image.
 void check_holds_labels(const Column& array);
 

@@ -50,6 +50,7 @@ class Planner {
             counts.emplace(choose_column(survey_, {side->source.argument, side->source.store, "count"})));
     }
     plan_.is_one_table = are_one_table(reference_, candidate);
+    if (plan_.is_one_table) check_one_table(candidate, counts.has_value());
     plan_.join = line_up(reference_, candidate, true);
     if (counts) add_counts(*counts, candidate);
     if (features)
@@ -70,6 +71,19 @@ class Planner {
       throw Error(fmt::format("{} names the column '{}', which neither {} nor {} has",
                               options_.wording.option("id"), name, left.description(), right.description()));
     }
+  }
+
+  void check_one_table(const ChosenColumn& candidate, bool has_counts) {
+    const std::size_t place = candidate.source.store;
+    check_one_id(survey_.facts(place, survey_.named_ids(place)), options_.wording);
+    const Store& store = survey_.store(place);
+    if (has_counts || reference_.source.name != "reference" || candidate.source.name != "candidate" ||
+        !store.find("count"))
+      return;
+    throw Error(fmt::format(
+        "{} has the columns of a saved table, and more; name its column count with {} if each line stands "
+        "for so many items, or else rename that column",
+        store.description(), options_.wording.option("counts")));
   }
 
   /// The columns are in one store.

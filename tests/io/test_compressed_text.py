@@ -75,9 +75,11 @@ def test_a_changed_byte(write, ending):
 
 
 @pytest.mark.parametrize("ending", STREAMS)
-def test_a_later_stream_is_not_lost_with_its_first_byte(write, ending):
+@pytest.mark.parametrize("first_byte", [b"x", b"\0"])
+@pytest.mark.parametrize("rest", [b"1,2\n", TEXT[20:]], ids=["short", "long"])
+def test_a_later_stream_is_not_lost_with_its_first_byte(write, ending, first_byte, rest):
     pack = STREAMS[ending]
-    assert "damaged" in failure("compare", write("a", pack(TEXT) + b"x" + pack(TEXT[20:])[1:]))
+    assert "damaged" in failure("compare", write("a", pack(TEXT) + first_byte + pack(rest)[1:]))
 
 
 def test_a_zip_of_several_files(write):

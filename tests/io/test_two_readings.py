@@ -187,3 +187,69 @@ def test_unwritten_chunks_can_be_allowed(tmp_path, layout, written):
         file.create_dataset("candidate", (100,), "i4", fillvalue=7, **layout)[:written] = 1
     labels = np.where(np.arange(100) < written, 1, 7)
     assert counted(tmp_path / "a.h5", "--allow-unwritten") == expected(np.arange(100) % 2, labels)
+
+
+@pytest.mark.parametrize(
+    "left, right, column",
+    [
+        (["id,gene,k", "1,101,0", "2,103,0", "3,102,1"], ["id,entrez,k", "1,101,0", "2,102,1", "3,103,0"], "k"),
+        (["901,A", "901,A", "903,B", "903,B"], ["901,A", "903,B", "901,A", "903,B"], "2"),
+        (["s,cell,k", "p,x,1", "p,y,1", "q,x,2", "q,y,2"], ["t,tag,k", "q,y,2", "p,x,1", "q,x,2", "p,y,1"], "k"),
+    ],
+)
+def test_the_same_values_in_another_order_under_other_names(lines, left, right, column):
+    lines("a.csv", *left)
+    lines("b.csv", *right)
+    assert_stops([f"a.csv:{column}", f"b.csv:{column}"], "--id", "--by-position")
+
+
+@pytest.mark.parametrize("row", ["{1},", "{0},{1}"])
+def test_a_saved_table_with_another_column(lines, row):
+    rows = ["reference,candidate,count", "a,x,10", "b,y,5", "b,x,1"]
+    lines("t.csv", *(row.format(number or "", text) for number, text in enumerate(rows)))
+    assert_stops(["t.csv"], "--counts")
+    assert compare("t.csv", "--counts", "t.csv:count")["items"] == 16
+
+
+def test_an_id_for_each_side_of_one_table(lines):
+    lines("a.csv", "id1,k1,id2,k2", "a,1,c,2", "b,1,a,1", "c,2,d,2", "d,2,b,1")
+    assert_stops(["a.csv:k1", "a.csv:k2", "--id", "id1", "--id", "id2"], "drop --id")
+
+
+@pytest.mark.parametrize("settings", ["0.5,1.0", "3,4"])
+def test_the_settings_of_a_sweep_may_be_a_header(lines, settings):
+    lines("a.csv", settings, "0,0", "0,0", "1,1", "1,2", "2,3")
+    assert_stops(["a.csv:1", "a.csv:2"], "--header", "--no-header")
+    assert_scores(compare("a.csv:1", "a.csv:2", "--header"), [0, 0, 1, 1, 2], [0, 0, 1, 2, 3])
+
+
+def test_a_later_file_may_start_with_the_header_of_pandas(lines):
+    lines("1.csv", 1, 1, 2)
+    lines("2.csv", 0, 2, 3, 3)
+    assert_stops(["*.csv", "*.csv"], "2.csv", "--no-header")
+
+
+def test_a_header_that_comes_again(lines):
+    lines("a.csv", "id,k", "a,1", "b,1", "id,k", "c,2", "d,2")
+    lines("b.csv", "id,k", "d,5", "id,k", "a,4", "b,4", "c,5")
+    assert_stops(["a.csv:k", "b.csv:k"], "header again")
+    lines("b.csv", "id,k", "a,k", "b,k", "c,2")
+    assert compare("b.csv:k", "b.csv:k")["items"] == 3
+
+
+@pytest.mark.parametrize("both", ["1 2", "1;2", "1|2"])
+def test_an_item_in_two_clusters(lines, both):
+    lines("a.csv", "id,k", f"a,{both}", "b,1", "c,2", "d,2")
+    assert_stops(["a.csv:k", "a.csv:k"], "overlap")
+
+
+def test_empty_ids_are_not_one_item(lines):
+    lines("a.csv", "id,k", "a,1", "b,1", "c,2", "d,2", ",3")
+    lines("b.csv", "id,k", ",7", "b,1", "c,2", "d,2", "a,1")
+    assert_stops(["a.csv:k", "b.csv:k"], "without an id")
+
+
+def test_half_a_label_is_no_id(lines):
+    lines("a.txt", "T cell, CD4", "T cell, CD8", "B cell, naive", "T cell, CD4")
+    lines("b.txt", 1, 2, 3, 1)
+    assert_stops(["a.txt", "b.txt"], "2 columns")

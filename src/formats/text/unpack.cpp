@@ -1,7 +1,6 @@
 #include "formats/text/unpack.hpp"
 
 #include <iconv.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -28,7 +27,7 @@ bool is_archive(std::string_view start) {
          start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");  // as pzstd starts
 }
 
-/// Both libraries stop in silence at what is not another member. Only padding may be left there.
+/// Unpacking stops in silence at what is not another member. Only padding may be left there.
 void check_rest(const InputFile& file, std::uint64_t offset) {
   for (; offset < file.size(); offset += spooled_bytes) {
     if (file.text_at(offset, spooled_bytes).find_first_not_of('\0') != std::string::npos)
@@ -36,18 +35,32 @@ void check_rest(const InputFile& file, std::uint64_t offset) {
   }
 }
 
-/// libarchive does not check gzip's checksums, and zlib does.
+/// libarchive does not check gzip's checksums, and gzread does not say where it stopped.
 Range gunzip(const InputFile& file, Spool& spool) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzdopen(dup(file.descriptor()), "r"), gzclose);
-  if (!stream) throw std::bad_alloc();
+  constexpr int gzip_only = MAX_WBITS + 16;
+  z_stream stream{};
+  if (inflateInit2(&stream, gzip_only) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+  std::string packed;
+  std::uint64_t offset = 0;
+  int status = Z_OK;
   const Range text = append_text(spool, file.path(), [&](std::span<char> bytes) {
-    const int count = gzread(stream.get(), bytes.data(), bytes.size());
-    int status = Z_OK;
-    gzerror(stream.get(), &status);
-    if (status != Z_OK) throw Error(file.path().string() + " is a damaged or truncated gzip file");
-    return count;
+    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+    for (stream.avail_out = bytes.size(); stream.avail_out > 0;) {
+      if (stream.avail_in == 0) {
+        packed = file.text_at(offset, spooled_bytes);
+        stream.next_in = reinterpret_cast<Bytef*>(packed.data());
+        offset += stream.avail_in = packed.size();
+      }
+      if (status == Z_STREAM_END && (stream.avail_in == 0 || *stream.next_in == 0)) break;
+      if (status == Z_STREAM_END) inflateReset(&stream);
+      status = inflate(&stream, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END)
+        throw Error(file.path().string() + " is a damaged or truncated gzip file");
+    }
+    return bytes.size() - stream.avail_out;
   });
-  check_rest(file, gzoffset(stream.get()));
+  check_rest(file, offset - stream.avail_in);
   return text;
 }
 
