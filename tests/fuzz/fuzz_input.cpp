@@ -1,5 +1,6 @@
-// A libFuzzer target for our own parsers: text tables, cluster lists, numbers and the npy header. An input is one file, or
-// two with a form feed between them. Its last byte chooses the options.
+// A libFuzzer target for our own parsers: text tables, cluster lists, numbers, the npy header and TIFF's
+// descriptions. An input is one file, or two with a form feed between them. Its last byte chooses the
+// options.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 
 #include "clustcmp/core/labels/number_text.hpp"
 #include "engine/read_tables.hpp"
+#include "formats/tiff/stack.hpp"
 
 namespace clustcmp {
 namespace {
@@ -45,6 +47,12 @@ void check_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), real);
   require(end == text.end() && (error != std::errc() || real == static_cast<double>(*whole)),
           "a whole number has the value that the standard library reads");
+}
+
+void check_tiff_description(std::string_view text, std::uint64_t pages) {
+  const Stack stack = described_stack(text, {2, 3}, 1, pages);
+  require(stack.order.empty() || stack.order.size() == pages, "an order has a plane for each page");
+  for (const std::uint64_t page : stack.order) require(page < pages, "a plane is in one of the pages");
 }
 
 Request request_for(unsigned choice, const MemoryFile& first, const MemoryFile& second) {
@@ -86,6 +94,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(reinterpret_cast<const char*>(data), size - 1);
   if (bytes.find("\x89HDF") != std::string_view::npos) return -1;  // that would fuzz the HDF5 library
   clustcmp::check_number(bytes);
+  clustcmp::check_tiff_description(bytes, data[size - 1] + 1);
   clustcmp::check_files(bytes, data[size - 1]);
   return 0;
 }

@@ -239,3 +239,58 @@ def test_a_tiff_header_past_the_limit(tmp_path):
     with tifffile.TiffFile(path, mode="r+") as file:
         file.pages[0].tags["ImageWidth"].overwrite(2**30)
     assert "the limit" in failure("compare", path, path)
+
+
+@pytest.mark.parametrize("options", [{}, {"predictor": True}, {"byteorder": ">"}, {"tile": (48, 64)}], ids=str)
+def test_no_flipped_bit_of_deflate_changes_a_label(tmp_path, options):
+    labels = draw((40, 50))[0].astype("u2").repeat(3, axis=1)[:, :50]
+    path = write_tiff(tmp_path / "a.tif", labels, compression="zlib", **options)
+    assert_holds(path, labels, tmp_path)
+    with tifffile.TiffFile(path) as file:
+        start, length = file.pages[0].dataoffsets[0], file.pages[0].databytecounts[0]
+    whole = path.read_bytes()
+    for bit in np.random.default_rng(0).integers(8 * start, 8 * (start + length), 15):
+        content = bytearray(whole)
+        content[bit // 8] ^= 1 << int(bit % 8)
+        path.write_bytes(content)
+        try:
+            zlib.decompress(content[start : start + length])
+        except zlib.error:
+            assert "damaged" in failure("compare", path, path)
+
+
+@pytest.mark.parametrize("options", [{"ome": True}, {"truncate": True}], ids=str)
+def test_several_series_are_refused(tmp_path, options):
+    path = tmp_path / "a.tif"
+    with tifffile.TiffWriter(path, ome="ome" in options) as file:
+        for series in STACK[:2], STACK[2:4]:
+            file.write(series, photometric="minisblack", truncate="truncate" in options)
+    assert "several series" in failure("compare", path, path)
+    assert_holds(write_tiff(tmp_path / "b.tif", tifffile.imread(path, series=0)), STACK[:2], tmp_path)
+
+
+def write_slices(folder, *encodings):
+    """Each is a mode or a palette."""
+    folder.mkdir()
+    labels = draw((len(encodings), 20, 30), clusters=2)[0].astype("u1")
+    for number, encoding in enumerate(encodings):
+        image = Image.fromarray(labels[number])
+        if isinstance(encoding, list):
+            image.putpalette(np.repeat(encoding, 3).tolist())
+        else:
+            image = image.convert(encoding)
+        image.save(folder / f"{number}.png")
+    return labels
+
+
+@pytest.mark.parametrize(
+    "encodings", [("L", "RGB"), ("LA", "RGB"), ("L", [5, 9]), ([5, 9], [9, 5]), ([5, 9], [5, 9, 1], [5, 9, 2])], ids=str
+)
+def test_png_slices_must_share_an_encoding(tmp_path, encodings):
+    write_slices(tmp_path / "a", *encodings)
+    assert "save all as RGB" in failure("compare", tmp_path / "a", tmp_path / "a")
+
+
+def test_png_encodings_that_agree(tmp_path):
+    assert_holds(tmp_path / "a", write_slices(tmp_path / "a", [5, 9], [5, 9, 1], [5, 9]), tmp_path)
+    assert_holds(tmp_path / "b", write_slices(tmp_path / "b", "RGB", "RGBA").astype(int) * 0x010101, tmp_path)

@@ -150,3 +150,46 @@ def test_a_side_without_ids(write):
 def test_bad_lists_get_one_message(write, text, problem):
     path = write("a", text)
     assert problem in failure("compare", path, path)
+
+
+@pytest.mark.parametrize("cut", [1, 3, 5, 8])
+def test_a_split_uc_file_keeps_its_numbers(write, tmp_path, cut):
+    rows = uc(CLUSTERS[1:]).splitlines(keepends=True)
+    for number, text in enumerate([uc(CLUSTERS[:1]), "".join(rows[:cut]), "".join(rows[cut:])]):
+        write(f"a{number}.uc", text)
+    assert counted(tmp_path / "a*", write("b.csv", table(OTHER))) == cells(CLUSTERS, OTHER, int)
+
+
+def test_clusters_of_two_runs_are_not_merged(write, tmp_path):
+    joined = write("b.uc", uc(CLUSTERS[:2]) + uc(CLUSTERS[2:]))
+    assert "cluster 0 a second centroid" in failure("compare", joined, joined)
+    for number, part in enumerate([CLUSTERS[:2], CLUSTERS[2:]]):
+        write(f"a{number}", lists(part, name="OG{}: "))
+    assert "both name a cluster 'OG0'" in failure("compare", tmp_path / "a*", write("b.csv", table(OTHER)))
+
+
+@pytest.mark.parametrize("name", ["OG{}\t", "OG{:07}\t", "{}\t"])
+def test_names_with_no_colon_are_unclear(write, name):
+    path = write("a", lists(CLUSTERS, "\t", name))
+    message = failure("compare", path, path)
+    assert "NAME:" in message and "--lists-reference" in message
+
+
+def test_counted_members_are_no_names(write):
+    path = write("a", "g1 g4 g5\ng2 g6\ng3 g7 g8 g9\n")
+    assert counted(path, path) == {(1, 1): 3, (2, 2): 2, (3, 3): 4}
+
+
+@pytest.mark.parametrize("separator", [" ", ","])
+@pytest.mark.parametrize(("singletons", "largest"), [(300, 3), (5000, 3), (300, 5000)])
+def test_lists_that_start_with_singletons(write, separator, singletons, largest):
+    clusters = [[f"s{n}"] for n in range(singletons)] + [["a", "b"], [f"m{n}" for n in range(largest)]]
+    other = {member: len(member) for members in clusters for member in members}
+    path = write("a", lists(clusters, separator))
+    assert counted(path, write("b.csv", table(other))) == cells(clusters, other, from_one)
+
+
+@pytest.mark.parametrize("options", [[], ["--lists-reference"]])
+def test_orthofinders_table_points_to_its_lists(write, options):
+    path = write("a.tsv", "Orthogroup\tA\tB\nOG0\ta, b\tc\nOG1\td\te\n")
+    assert "Orthogroups.txt" in failure("compare", path, write("b", lists(CLUSTERS)), *options)

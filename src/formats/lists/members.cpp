@@ -31,6 +31,7 @@ void Members::split(const TextFile& file, Range bytes, bool starts_within_line, 
   place_ = bytes;
   ids.clear();
   runs.clear();
+  centroids.clear();
   clusters = names = 0;
   const Fields starts = find_starts(dialect);
   for (std::size_t first = 0, last = 1; last < starts.size(); ++last) {
@@ -123,7 +124,7 @@ void Members::add_vsearch_row(Fields fields) {
   if (number == not_plain && !(is_whole && type == "N"))
     fail(type.data(),
          "it is no row of a .uc file, which has S, H, C or N, a cluster's number and 8 more fields");
-  clusters += type == "S" ? 1 : 0;
+  if (type == "S") centroids.push_back(number);
   ids.push_back(cell(id_column));
   runs.push_back({static_cast<std::uint32_t>(ids.size()), number});
 }

@@ -34,6 +34,7 @@ class Members {
 
   std::vector<std::string_view> ids;
   std::vector<Run> runs;
+  std::vector<Key> centroids;  // the numbers of VSEARCH's S rows
   std::uint64_t clusters = 0;  // that begin here
   std::uint64_t names = 0;
 

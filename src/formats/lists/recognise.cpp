@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "clustcmp/core/labels/number_text.hpp"
 #include "formats/names.hpp"
 #include "formats/text/dialect.hpp"
 
@@ -17,13 +18,23 @@ struct Glimpse {
   std::string text;
   std::size_t lines = 0;
   std::size_t names = 0;
+  std::uint64_t end = 0;  // in the file
   bool is_whole = false;
+
+  void add(std::string_view line) {
+    if (line.empty() || line.starts_with('#')) return;
+    const std::size_t name = name_length(line);
+    names += name > 0 ? 1 : 0;
+    ++lines;
+    (text += line.substr(name > 0 ? std::min(name + 1, line.size()) : 0)) += '\n';
+  }
 };
 
+constexpr std::size_t most_lines = 256;
+constexpr std::size_t least_lines = 32;
+constexpr std::size_t piece_bytes = 8 << 10;
+
 Glimpse glimpse_of(const TextFile& file) {
-  constexpr std::size_t most_lines = 256;
-  constexpr std::size_t least_lines = 32;
-  constexpr std::size_t piece_bytes = 8 << 10;
   Glimpse glimpse;
   std::uint64_t offset = 0;
   while (offset < file.size() && glimpse.lines < least_lines) {
@@ -34,16 +45,42 @@ Glimpse glimpse_of(const TextFile& file) {
       if (is_cut && line.size() < piece.size()) break;
       offset = is_cut ? file.after_line(offset, file.size()) : offset + line.size() + 1;
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      line = trim_spaces(is_cut ? line.substr(0, line.find_last_of(" \t,")) : line);
-      if (line.empty() || line.starts_with('#')) continue;
-      const std::size_t name = name_length(line);
-      glimpse.names += name > 0 ? 1 : 0;
-      ++glimpse.lines;
-      (glimpse.text += line.substr(name > 0 ? std::min(name + 1, line.size()) : 0)) += '\n';
+      glimpse.add(trim_spaces(is_cut ? line.substr(0, line.find_last_of(" \t,")) : line));
     }
   }
   glimpse.is_whole = offset >= file.size();
+  glimpse.end = offset;
   return glimpse;
+}
+
+/// Lists that are sorted by size may start like a table, so the file's last lines replace the later ones.
+Glimpse with_last_lines(const Glimpse& top, const TextFile& file) {
+  Glimpse glimpse;
+  for (std::string_view rest = top.text; !rest.empty() && glimpse.lines < least_lines;
+       rest.remove_prefix(rest.find('\n') + 1))
+    glimpse.add(rest.substr(0, rest.find('\n')));
+  const std::uint64_t from =
+      std::max(top.end, file.size() - std::min<std::uint64_t>(file.size(), piece_bytes));
+  const std::string piece = file.read(from, piece_bytes);
+  std::string_view rest = piece;
+  if (from > top.end) {
+    const std::size_t line_end = rest.find_first_of("\r\n");
+    rest.remove_prefix((line_end != std::string_view::npos ? line_end : rest.find_first_of(" \t,")) + 1);
+  }
+  for (const std::size_t wanted = glimpse.lines + least_lines; !rest.empty() && glimpse.lines < wanted;) {
+    const std::size_t start = rest.find_last_of("\r\n") + 1;
+    glimpse.add(trim_spaces(rest.substr(start)));
+    rest = rest.substr(0, start > 0 ? start - 1 : 0);
+  }
+  return glimpse;
+}
+
+/// A word's prefix, and the number that it ends with or `not_plain`.
+std::pair<std::string_view, Key> split_number(std::string_view word) {
+  const std::size_t digits = word.find_last_not_of("0123456789") + 1;
+  if (digits == word.size()) return {word, not_plain};
+  return {word.substr(0, digits),
+          plain_number(word.substr(std::min(word.find_first_not_of('0', digits), word.size() - 1)))};
 }
 
 bool starts_with_hit(std::string_view text) {
@@ -100,6 +137,24 @@ class Judge {
     const bool is_mixed = cells.numbers && cells.words;
     if (is_mostly_even && (is_mixed || cells.gaps)) return Verdict::table;
     return usual_lines_ == lines_.size() || may_have_title || is_mixed ? Verdict::either : Verdict::lists;
+  }
+
+  [[nodiscard]] bool has_repeats() const { return look_at_cells().repeat; }
+
+  /// True if the lines start with OG1, OG2 and so on, and nothing else in them is like that.
+  [[nodiscard]] bool may_have_bare_names() const {
+    if (glimpse_.names > 0 || lines_.size() < 2 || lines_.front().fields.empty()) return false;
+    const auto first = split_number(lines_.front().fields.front());
+    const auto is_alike = [&](std::string_view cell) {
+      const auto [prefix, number] = split_number(cell);
+      return prefix == first.first && number != not_plain;
+    };
+    auto next = first;
+    return first.second != not_plain && std::ranges::all_of(lines_, [&](const Line& line) {
+             const bool counts_on = line.fields.size() > 1 && split_number(line.fields.front()) == next;
+             ++next.second;
+             return counts_on && std::none_of(line.fields.begin() + 1, line.fields.end(), is_alike);
+           });
   }
 
  private:
@@ -160,17 +215,37 @@ std::optional<ListDialect> recognise_lists(const TextFile& file, const Opening& 
   if (glimpse.text.starts_with(">Cluster ")) return ListDialect{ListKind::cdhit, no_separator};
   if (file.name().ends_with(".uc") || starts_with_hit(glimpse.text))
     return ListDialect{ListKind::vsearch, '\t'};
-  const ListDialect dialect{ListKind::lines, separator_of(glimpse.text)};
+  const bool has_column =
+      std::ranges::any_of(opening.names, [](const auto& name) { return name.has_value(); });
+  if (has_column && !opening.are_lists) return std::nullopt;
+
+  ListDialect dialect{ListKind::lines, separator_of(glimpse.text)};
+  const Judge judge(glimpse, dialect.separator);
+  Verdict verdict = judge.verdict(opening.id_names);
+  if (glimpse.text.starts_with("Orthogroup\t") &&
+      (opening.are_lists || verdict != Verdict::table || glimpse.text.find(", ") != std::string::npos))
+    throw Error(file.name() +
+                " is OrthoFinder's table, with a column for each species; give its Orthogroups.txt");
+  if (verdict == Verdict::table && !glimpse.is_whole && !judge.has_repeats()) {
+    const Glimpse ends = with_last_lines(glimpse, file);
+    dialect.separator = separator_of(ends.text);
+    verdict = Judge(ends, dialect.separator).verdict(opening.id_names);
+  }
   if (opening.are_lists) return dialect;
-  if (std::ranges::any_of(opening.names, [](const auto& name) { return name.has_value(); }))
-    return std::nullopt;
-  const Verdict verdict = Judge(glimpse, dialect.separator).verdict(opening.id_names);
-  if (verdict != Verdict::either) return verdict == Verdict::lists ? std::optional(dialect) : std::nullopt;
+  if (verdict == Verdict::table) return std::nullopt;
+
+  const std::string flag = opening.options.wording.flag(opening.lists_option);
+  if (judge.may_have_bare_names()) {
+    throw Error(
+        fmt::format("each line of {0} may start with its cluster's name; write it as NAME: if so, give {1} "
+                    "if it is a member, or name the labels' column if each line is an item, as in {0}:2",
+                    file.name(), flag));
+  }
+  if (verdict == Verdict::lists) return dialect;
   throw Error(
       fmt::format("each line of {0} may be a cluster or an item; give {1} if it lists a cluster's members, "
-                  "which must not "
-                  "overlap, or name the labels' column, as in {0}:1",
-                  file.name(), opening.options.wording.flag(opening.lists_option)));
+                  "which must not overlap, or name the labels' column, as in {0}:1",
+                  file.name(), flag));
 }
 
 }  // namespace clustcmp

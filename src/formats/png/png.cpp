@@ -39,6 +39,21 @@ class PngStream {
     return {ElementType::Kind::unsigned_integer, colours().sample_bytes};
   }
 
+  /// Files that differ in this give one colour different labels. Alpha leaves those of RGB alone.
+  [[nodiscard]] std::string encoding() const {
+    if (has_palette()) return "a palette";
+    const Colours pixel = colours();
+    if (pixel.channels == 1) return "grey";
+    return fmt::format("{}-bit {}", 8 * pixel.sample_bytes, pixel.channels == 2 ? "grey with alpha" : "RGB");
+  }
+
+  [[nodiscard]] std::span<const png_color> palette() const {
+    png_colorp entries = nullptr;
+    int count = 0;
+    if (has_palette()) png_get_PLTE(state_.png, state_.info, &entries, &count);
+    return {entries, static_cast<std::size_t>(count)};
+  }
+
   /// The rows that are decoded at a time.
   [[nodiscard]] std::uint64_t band() const {
     constexpr std::uint64_t band_bytes = 1 << 17;
@@ -73,6 +88,10 @@ class PngStream {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
   };
+
+  [[nodiscard]] bool has_palette() const {
+    return png_get_color_type(state_.png, state_.info) == PNG_COLOR_TYPE_PALETTE;
+  }
 
   [[nodiscard]] Colours colours() const {
     return {png_get_channels(state_.png, state_.info),
@@ -151,9 +170,39 @@ class PngStream {
   Buffer<std::byte> samples_;
 };
 
+/// What the slices so far agree on. Without it a label would mean one thing here and another there.
+class SharedEncoding {
+ public:
+  void add(const PngStream& png, const std::string& name) {
+    if (encoding_.empty()) encoding_ = png.encoding();
+    if (png.encoding() != encoding_)
+      refuse(fmt::format("{} has {}, but the slices before it have {}", name, png.encoding(), encoding_));
+    const std::span<const png_color> palette = png.palette();
+    const auto is_same = [](png_color a, png_color b) {
+      return a.red == b.red && a.green == b.green && a.blue == b.blue;
+    };
+    const auto [own, shared] = std::ranges::mismatch(palette, palette_, is_same);
+    if (own != palette.end() && shared != palette_.end())
+      refuse(fmt::format("{} gives the palette's index {} another colour than the slices before it", name,
+                         own - palette.begin()));
+    palette_.insert(palette_.end(), own, palette.end());
+  }
+
+ private:
+  [[noreturn]] static void refuse(const std::string& problem) {
+    throw Error(problem +
+                "; save all as RGB if the colours are the labels, or all as grey if the stored numbers are");
+  }
+
+  std::string encoding_;
+  std::vector<png_color> palette_;
+};
+
 /// An image can only be decoded from its top, so to the walk it is one chunk. Its reader holds a band of it.
-ColumnPtr png_column(const std::filesystem::path& path, InputFiles& inputs, bool is_slice) {
+ColumnPtr png_column(const std::filesystem::path& path, InputFiles& inputs, bool is_slice,
+                     SharedEncoding& encoding) {
   const PngStream png(inputs.open(path));
+  encoding.add(png, path.string());
   ArrayHeader header{path.string(), {png.height(), png.width()}, png.element()};
   Shape band{png.band(), png.width()};
   for (Shape* shape : {&header.shape, &band}) shape->insert(shape->begin(), is_slice ? 1 : 0, 1);
@@ -172,8 +221,9 @@ ColumnPtr png_column(const std::filesystem::path& path, InputFiles& inputs, bool
 }
 
 StorePtr open_png(const Opening& opening) {
+  SharedEncoding encoding;
   return array_store(opening, [&](const std::filesystem::path& path) {
-    return png_column(path, opening.inputs, opening.files.size() > 1);
+    return png_column(path, opening.inputs, opening.files.size() > 1, encoding);
   });
 }
 

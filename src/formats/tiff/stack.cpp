@@ -53,6 +53,7 @@ Stack ome_stack(std::string_view description, std::uint64_t channels, std::uint6
   for (const char axis : axes)
     shape.push_back(number_after(pixels, fmt::format(" Size{}=\"", axis), 1) / (axis == 'C' ? channels : 1));
   Stack stack{.shape = squeezed(shape), .may_go_on = !after(description, "UUID FileName").empty()};
+  stack.is_one_of_several = !after(after(description, "DimensionOrder="), "DimensionOrder=").empty();
   if (volume(shape) != pages) return stack;
 
   stack.order.resize(pages);
@@ -70,6 +71,10 @@ Stack ome_stack(std::string_view description, std::uint64_t channels, std::uint6
 }
 
 }  // namespace
+
+bool stands_for_stack(std::string_view description) {
+  return description.starts_with('{') && after(description, "\"truncated\": ").starts_with("true");
+}
 
 Stack described_stack(std::string_view description, const Shape& page, std::uint64_t channels,
                       std::uint64_t pages) {

@@ -10,7 +10,11 @@ struct Stack {
   std::vector<std::uint64_t> order;  // the page of each plane, in C order; empty if they are in order
   bool may_go_on = false;            // in other files
   bool is_from_array = false;        // tifffile chose the layout from an array's shape
+  bool is_one_of_several = false;    // the description goes on to other images
 };
+
+/// True if tifffile wrote this page's header alone for a whole stack.
+[[nodiscard]] bool stands_for_stack(std::string_view description);
 
 /// Follows tifffile's, ImageJ's and OME's descriptions. `page` is the shape of one page's samples, of which
 /// `channels` go together, and `pages` is how many there are.

@@ -32,6 +32,7 @@ class TiffReading {
     ArrayHeader{name_, stack.shape, {.size = 1}}.check_limits();
     pages_.has_colours = has_colours(stack);
     const std::uint64_t described = volume(stack.shape);
+    if (stack.is_one_of_several && count > described) refuse_series();
     const bool lacks_pages = described > count && !stack.may_go_on;
     pages_.stack = described == count || lacks_pages ? stack.shape : squeezed({count});
     if (is_slice && pages_.stack.empty()) pages_.stack = {1};
@@ -46,6 +47,7 @@ class TiffReading {
   /// Ends at the first of them.
   void find_pages() {
     const auto area = [](const PageLayout& page) { return std::uint64_t{page.height} * page.width; };
+    bool has_stack_in_page = false;
     do {
       if (file_.is_aside()) continue;
       const PageLayout layout = file_.layout();
@@ -54,10 +56,19 @@ class TiffReading {
       if (pages_.places.empty()) pages_.layout = layout;
       if (layout != pages_.layout) refuse_page(layout, area(layout) != area(pages_.layout));
       file_.check_readable();
+      has_stack_in_page =
+          (has_stack_in_page && !pages_.places.empty()) || stands_for_stack(file_.description());
       pages_.places.push_back(file_.page());
     } while (file_.next_page());
     if (pages_.places.empty()) throw Error(name_ + " holds only thumbnails; save the labels as its pages");
+    if (has_stack_in_page && pages_.places.size() > 1) refuse_series();
     file_.go_to(pages_.places.front());
+  }
+
+  [[noreturn]] void refuse_series() const {
+    throw Error(name_ +
+                " holds several series of images; save each in a file of its own, such as the array that "
+                "tifffile.imread(path, series=0) gives");
   }
 
   [[noreturn]] void refuse_page(const PageLayout& other, bool differs_in_size) const {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 
+#include "formats/codecs/codec.hpp"
 #include "formats/late_library.hpp"
 
 namespace clustcmp {
@@ -130,12 +131,42 @@ std::optional<std::uint64_t> TiffFile::raw_offset() const {
 
 bool TiffFile::is_swapped() const { return LIBTIFF(TIFFIsByteSwapped)(tiff_.get()) != 0; }
 
+/// libtiff stops once it has enough bytes, and so may never reach the checksum.
+void TiffFile::inflate(std::uint32_t piece, bool is_tile, std::size_t least) {
+  const std::uint64_t stored = LIBTIFF(TIFFGetStrileByteCount)(tiff_.get(), piece);
+  problem_ = "a strip or tile has the wrong length";
+  check(stored > 0 && stored <= size_);
+  deflated_.resize(stored);
+  position_ = LIBTIFF(TIFFGetStrileOffset)(tiff_.get(), piece);
+  check(read_bytes(this, deflated_.data(), std::ssize(deflated_)) > 0);
+  if (field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB)
+    LIBTIFF(TIFFReverseBits)(reinterpret_cast<std::uint8_t*>(deflated_.data()), std::ssize(deflated_));
+  const auto whole_size = is_tile ? LIBTIFF(TIFFTileSize) : LIBTIFF(TIFFStripSize);
+  try {
+    decode(std::array{Codec{Codec::Kind::zlib}}, DecodedSize::around(whole_size(tiff_.get())), deflated_,
+           inflated_);
+  } catch (const BadChunk& bad) {
+    problem_ = fmt::format("a strip or tile {}", bad.problem);
+    check(false);
+  }
+  check(inflated_.size() >= least);
+}
+
 void TiffFile::read_piece(std::uint32_t piece, bool is_tile, std::span<std::byte> bytes) {
   const auto size = static_cast<tmsize_t>(bytes.size());
   const auto read = is_tile ? LIBTIFF(TIFFReadEncodedTile) : LIBTIFF(TIFFReadEncodedStrip);
   // Without this, a piece that was never written would be read from the start of the file.
   problem_ = "a strip or tile was never written";
   check(LIBTIFF(TIFFGetStrileOffset)(tiff_.get(), piece) != 0);
+  const auto compression = field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  if (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) {
+    inflate(piece, is_tile, bytes.size());
+    // libtiff undoes a predictor or a byte order only as part of its own decoding.
+    if (field<std::uint16_t>(TIFFTAG_PREDICTOR) == PREDICTOR_NONE && !is_swapped()) {
+      std::copy_n(inflated_.data(), bytes.size(), bytes.data());
+      return;
+    }
+  }
   // A codec that only warns has made up some pixels.
   problem_.clear();
   const bool is_whole = read(tiff_.get(), piece, bytes.data(), size) == size;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "clustcmp/core/base/buffer.hpp"
 #include "formats/files/input_files.hpp"
 
 namespace clustcmp {
@@ -55,6 +56,8 @@ class TiffFile {
   template <class Value>
   [[nodiscard]] Value field(std::uint32_t tag, Value otherwise = {}) const;
   void check(bool succeeded) const;
+  /// Fills `inflated_` with at least `least` bytes whose checksum holds.
+  void inflate(std::uint32_t piece, bool is_tile, std::size_t least);
 
   static tmsize_t read_bytes(thandle_t self, void* bytes, tmsize_t count) noexcept;
   static toff_t seek(thandle_t self, toff_t offset, int whence) noexcept;
@@ -66,6 +69,8 @@ class TiffFile {
   std::uint64_t position_ = 0;
   bool is_cut_ = false;  // libtiff passes over some reads past the end
   std::string problem_;  // its last error or warning
+  Buffer<std::byte> deflated_;
+  Buffer<std::byte> inflated_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
 };
 
