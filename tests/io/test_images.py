@@ -294,3 +294,9 @@ def test_png_slices_must_share_an_encoding(tmp_path, encodings):
 def test_png_encodings_that_agree(tmp_path):
     assert_holds(tmp_path / "a", write_slices(tmp_path / "a", [5, 9], [5, 9, 1], [5, 9]), tmp_path)
     assert_holds(tmp_path / "b", write_slices(tmp_path / "b", "RGB", "RGBA").astype(int) * 0x010101, tmp_path)
+
+
+def test_tiff_slices_must_not_mix_grey_and_colour(tmp_path):
+    for mode in "L", "RGB":
+        Image.fromarray(STACK[0].astype("u1")).convert(mode).save(tmp_path / f"{mode}.tif")
+    assert "8-bit RGB, but the slices before" in failure("compare", tmp_path / "*.tif", tmp_path / "*.tif")

@@ -64,8 +64,8 @@ std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock>
   return tallies;
 }
 
-/// A .uc file whose first centroid is 0 starts a new run of VSEARCH. Any other goes on with the run before
-/// it.
+/// A .uc file whose first centroid is 0 again starts a new run of VSEARCH. Any other goes on with the run
+/// before it.
 class VsearchRuns {
  public:
   /// Returns what is added to the file's numbers.
@@ -73,7 +73,7 @@ class VsearchRuns {
     bool is_first = true;
     for (const Tally& tally : tallies) {
       for (const Key number : tally.centroids) {
-        if (std::exchange(is_first, false) && number == 0) {
+        if (std::exchange(is_first, false) && number == 0 && seen_.contains(0)) {
           base_ = end_;
           seen_.clear();
         }

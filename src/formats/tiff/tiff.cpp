@@ -16,6 +16,9 @@ namespace {
 constexpr std::array<std::string_view, 4> views{"/image", "/colours", "/channels", "/largest"};
 enum class View { image, colours, channels, largest };
 
+/// What a pixel is in the files so far, for each view. It is empty before the first.
+using PixelKinds = std::array<std::string, views.size()>;
+
 /// Makes an array of one file's pages.
 class TiffReading {
  public:
@@ -23,7 +26,7 @@ class TiffReading {
       : view_(view), inputs_(inputs), file_(inputs.open(path)), name_(path.string()), pages_{path} {}
 
   /// With `is_slice`, a lone page has a first dimension too, along which files stack.
-  [[nodiscard]] StoredArray array(bool is_slice) && {
+  [[nodiscard]] StoredArray array(bool is_slice, PixelKinds& kinds) && {
     find_pages();
     const PageLayout& layout = pages_.layout;
     const std::uint64_t count = pages_.places.size();
@@ -31,6 +34,7 @@ class TiffReading {
         described_stack(file_.description(), page_shape(layout, false), layout.samples, count);
     ArrayHeader{name_, stack.shape, {.size = 1}}.check_limits();
     pages_.has_colours = has_colours(stack);
+    check_same_kind(kinds.at(static_cast<std::size_t>(view_)));
     const std::uint64_t described = volume(stack.shape);
     if (stack.is_one_of_several && count > described) refuse_series();
     const bool lacks_pages = described > count && !stack.may_go_on;
@@ -63,6 +67,18 @@ class TiffReading {
     if (pages_.places.empty()) throw Error(name_ + " holds only thumbnails; save the labels as its pages");
     if (has_stack_in_page && pages_.places.size() > 1) refuse_series();
     file_.go_to(pages_.places.front());
+  }
+
+  /// Grey and RGB give one colour different labels. Alpha leaves those of RGB alone.
+  void check_same_kind(std::string& earlier) const {
+    const PageLayout& layout = pages_.layout;
+    const std::string kind = pages_.has_colours ? fmt::format("{}-bit {}", layout.bits,
+                                                              layout.samples == 2 ? "grey with alpha" : "RGB")
+                                                : "plain numbers";
+    if (earlier.empty()) earlier = kind;
+    if (kind != earlier)
+      throw Error(fmt::format("{} has {}, but the slices before it have {}; save all in one way", name_, kind,
+                              earlier));
   }
 
   [[noreturn]] void refuse_series() const {
@@ -123,8 +139,8 @@ class TiffReading {
 
 class TiffTree final : public Tree {
  public:
-  TiffTree(std::filesystem::path file, InputFiles& inputs, bool is_slice)
-      : file_(std::move(file)), inputs_(inputs), is_slice_(is_slice) {}
+  TiffTree(std::filesystem::path file, InputFiles& inputs, bool is_slice, std::shared_ptr<PixelKinds> kinds)
+      : file_(std::move(file)), inputs_(inputs), is_slice_(is_slice), kinds_(std::move(kinds)) {}
 
   Kind kind(const std::string& path) const override {
     return std::ranges::count(views, path) > 0 ? Kind::array : Kind::absent;
@@ -134,13 +150,14 @@ class TiffTree final : public Tree {
   }
   ColumnPtr array(const std::string& path, const std::string& /*description*/) const override {
     const auto view = static_cast<View>(std::ranges::find(views, path) - views.begin());
-    return array_column(TiffReading(file_, view, inputs_).array(is_slice_));
+    return array_column(TiffReading(file_, view, inputs_).array(is_slice_, *kinds_));
   }
 
  private:
   std::filesystem::path file_;
   InputFiles& inputs_;
   bool is_slice_;
+  std::shared_ptr<PixelKinds> kinds_;
 };
 
 bool is_tiff(const InputFile& /*file*/, std::string_view head) {
@@ -149,9 +166,9 @@ bool is_tiff(const InputFile& /*file*/, std::string_view head) {
 }
 
 StorePtr open_tiff(const Opening& opening) {
-  return tree_store(opening, [&inputs = opening.inputs,
+  return tree_store(opening, [&inputs = opening.inputs, kinds = std::make_shared<PixelKinds>(),
                               is_slice = opening.files.size() > 1](const std::filesystem::path& file) {
-    return std::make_unique<TiffTree>(file, inputs, is_slice);
+    return std::make_unique<TiffTree>(file, inputs, is_slice, kinds);
   });
 }
 
