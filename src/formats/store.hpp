@@ -12,6 +12,8 @@ struct Field {
   bool is_index = false;              // the format's own ids
   bool is_slice = false;              // the user chose this part of an array
   bool is_sorted_by_label = false;    // so the order of the items says nothing of which is which
+  bool is_partitioned = false;        // its table's rows were dealt out by their values, with the same effect
+  std::vector<std::string> axes = {};  // the names of the whole array's dimensions, if the file has them
 };
 
 /// What a column is read for. Only a format without types, in which all is text, needs to know.

@@ -7,6 +7,7 @@
 #include "columns/excerpt.hpp"
 #include "formats/names.hpp"
 #include "plan/choose_columns.hpp"
+#include "plan/stored_order.hpp"
 
 namespace clustcmp {
 namespace {
@@ -68,6 +69,10 @@ PlannedFeatures plan_features(Survey& survey, const OpenSource& source,
       !features.rows.join && rows != plan.items[side]) {
     throw Error(fmt::format("{} has {} rows of features, but {} has {} items; they need a row each",
                             source.argument, rows, sides[side].source.argument, plan.items[side]));
+  }
+  if (features.fits_either_side && !options.by_position) {
+    for (const ChosenColumn& part : {column, sides[0]})
+      check_not_partitioned(part.field, survey.side(part, rows), options.wording);
   }
   if (!has_glob) return features;
 

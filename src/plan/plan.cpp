@@ -10,6 +10,7 @@
 #include "plan/choose_columns.hpp"
 #include "plan/features.hpp"
 #include "plan/labels.hpp"
+#include "plan/stored_order.hpp"
 
 namespace clustcmp {
 namespace {
@@ -98,10 +99,7 @@ class Planner {
   [[nodiscard]] bool are_one_table(const ChosenColumn& left, const ChosenColumn& right) const {
     if (left.source.store != right.source.store) return false;
     const Store& store = survey_.store(left.source.store);
-    const auto has_index = [&](const ChosenColumn& column) {
-      return std::ranges::any_of(store.beside(column.field), &Field::is_index);
-    };
-    return store.is_table() || (has_index(left) && has_index(right));
+    return store.is_table() || have_one_index(store, left.field, right.field);
   }
 
   /// A join, or else nothing once it is checked that the two line up by position.
@@ -109,6 +107,7 @@ class Planner {
     std::array<SideFacts, 2> sides;
     if (!(are_sides ? plan_.is_one_table : are_one_table(left, right)))
       sides = {survey_.side(left, size(left)), survey_.side(right, size(right))};
+    if (!options_.by_position) check_axes(survey_, left, right, options_.wording);
     const bool has_same_ids =
         left.source.store == right.source.store &&
         std::ranges::equal(sides[0].others, sides[1].others, {}, &ColumnFacts::column, &ColumnFacts::column);
@@ -125,6 +124,8 @@ class Planner {
                               options_.wording.option("id"), sides[0].description, sides[1].description));
     }
     check_lengths(left, right);
+    if (!options_.by_position) check_not_partitioned(left.field, sides[0], options_.wording);
+    if (!options_.by_position) check_not_partitioned(right.field, sides[1], options_.wording);
     if (!options_.by_position) check_positions(sides[0], sides[1], ids, options_.wording);
     std::vector<std::string> unused;
     for (const SideFacts& side : sides) {

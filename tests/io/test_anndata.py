@@ -5,6 +5,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import zarr
 from cells import counted, draw, expected
 from program import compare, failure, write_hdf5
 
@@ -110,3 +111,56 @@ def test_categories_may_be_nullable(tmp_path):
     path = write_hdf5(tmp_path / "a.h5ad", **arrays, **categories)
     assert counted(f"{path}:t", f"{path}:k") == {("B", 1): 2, ("T", 2): 1}
     assert failure("compare", path, path).endswith("from k, t")
+
+
+FRAME = pd.DataFrame({"k": pd.Categorical(list("xxyy")), "mask": [1, 1, 2, 2], "values": 0}, list("abcd"))
+SHUFFLED = FRAME.iloc[[2, 0, 3, 1]]
+MATCHED = {("x", "x"): 2, ("y", "y"): 2}
+
+
+@pytest.fixture(params=["h5ad", "zarr"])
+def store(request, tmp_path):
+    """Writes an element of AnnData, and attributes on it."""
+
+    def write(name, key, element, **attributes):
+        path = tmp_path / f"{name}.{request.param}"
+        root = h5py.File(path, "a") if request.param == "h5ad" else zarr.open_group(path)
+        anndata.io.write_elem(root, key, element)
+        root[key].attrs.update(attributes)
+        if request.param == "h5ad":
+            root.close()
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("key", ["/", "tables/table"])
+def test_every_frame_has_its_ids(store, key):
+    def table(obs, var):
+        return anndata.AnnData(obs=obs, var=var, varm={"m": var[["mask"]].to_numpy()})
+
+    a, b = store("a", key, table(FRAME, SHUFFLED)), store("b", key, table(SHUFFLED, FRAME))
+    top = "" if key == "/" else f"/{key}"
+    for frame in "obs", "var":
+        assert counted(f"{a}:{top}/{frame}/k", f"{b}:{top}/{frame}/k") == MATCHED
+    assert counted(f"{a}:{top}/obs/k", f"{a}:{top}/var/k") == MATCHED
+    assert counted(f"{a}:{top}/varm/m[:,0]", f"{b}:{top}/var/mask") == {(1, 1): 2, (2, 2): 2}
+    if a.is_dir():
+        for group in "var", "varm":
+            assert f"{a}:{top}/{group}/NAME".replace(":/", ":") in failure("compare", f"{a}{top}/{group}:k", b)
+
+
+@pytest.mark.parametrize(("key", "prefix"), [("obs", ""), ("deep/frame", "deep/frame/")])
+def test_the_choices_are_whole_columns(store, key, prefix):
+    path = store("a", key, FRAME)
+    assert failure("compare", path, path).endswith("from " + ", ".join(prefix + name for name in FRAME))
+
+
+@pytest.mark.parametrize("key", ["obs", "deep/frame"])
+def test_frames_that_cannot_be_read(store, key):
+    whole = f"{store('a', key, FRAME)}:{key}/k"
+    later = store("later", key, SHUFFLED, **{"encoding-version": "0.3.0"})
+    for name in "k", "absent":
+        assert "encoding version '0.3.0'" in failure("compare", whole, f"{later}:{key}/{name}")
+    lost = store("lost", key, SHUFFLED, _index="gone")
+    assert f"lacks '/{key}/gone'" in failure("compare", whole, f"{lost}:{key}/k")

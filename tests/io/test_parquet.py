@@ -190,6 +190,21 @@ def test_partitions_are_columns(tmp_path, writer, pattern, ranks):
     assert "no column 'run'" in failure("compare", f"{run}:run", f"{run}:day")
 
 
+def test_partitions_do_not_line_up_by_position(tmp_path):
+    frame = pd.DataFrame({"cluster": [2, 1, 2, 1], "day": 7})
+    write_npy(tmp_path / "a.npy", frame["cluster"].to_numpy())
+    frame.to_parquet(tmp_path / "several", partition_cols=["cluster"])
+    frame.to_parquet(tmp_path / "one", partition_cols=["day"])
+    frame.assign(id=list("abcd")).to_parquet(tmp_path / "named", partition_cols=["cluster"])
+    frame.assign(id=list("abcd")).to_parquet(tmp_path / "flat")
+    features = ["a.npy", "a.npy", "--pairing", "centroid", "--features", "several:day"]
+    for sources in ["a.npy", "several:cluster"], ["named:cluster", "a.npy"], features:
+        assert "is partitioned" in failure("compare", *sources, cwd=tmp_path)
+    for sources in ["a.npy", "one:cluster"], ["flat:cluster", "named:cluster"]:
+        assert counted(*sources, cwd=tmp_path) == {(1, 1): 2, (2, 2): 2}
+    assert counted("a.npy", "several:cluster", "--by-position", cwd=tmp_path) == expected([2, 1, 2, 1], [1, 1, 2, 2])
+
+
 def test_other_formats_have_no_partitions(tmp_path):
     (tmp_path / "k=3").mkdir()
     write_npy(tmp_path / "k=3/a.npy", OTHER)

@@ -151,9 +151,40 @@ def test_an_ome_image_stands_for_its_full_size_level(tmp_path, other, version):
         levels = {"multiscales": [{"datasets": [{"path": "whole"}, {"path": "half"}]}], "range": [np.nan, -np.inf]}
         group.attrs.update({"ome": levels} if version == 3 else levels)
     for labels in ("image.zarr:labels/cells", "image.zarr/labels/cells", "image.zarr/labels"):
-        assert counted(labels, "image.zarr", cwd=tmp_path) == expected(LABELS, OTHER)
+        assert counted(labels, "image.zarr:whole", cwd=tmp_path) == expected(LABELS, OTHER)
     assert compare("image.zarr:half", "image.zarr:labels/cells/half", cwd=tmp_path)["items"] == 11 * 25 * 35
-    assert failure("compare", "image.zarr:cells", other, cwd=tmp_path).endswith("from labels/cells")
+    assert failure("compare", "image.zarr:cells", other, cwd=tmp_path).endswith("from labels/cells, whole")
+    assert failure("compare", "image.zarr", other, cwd=tmp_path).endswith("from labels/cells, whole")
+    (tmp_path / "image.zarr/labels/bare").mkdir()
+    (tmp_path / "image.zarr/labels/cells").rename(tmp_path / "image.zarr/labels/bare/cells")
+    assert failure("compare", "image.zarr", other, cwd=tmp_path).endswith("from labels/bare/cells, whole")
+    image.attrs.update({"ome": levels | {"image-label": {}}} if version == 3 else {"image-label": {}})
+    assert counted("image.zarr", other, cwd=tmp_path) == expected(OTHER, OTHER)
+
+
+def write_with_axes(path, data, axes, way):
+    if way == "n5":
+        write_tensorstore(path, "n5", data.T, axes=list(axes[::-1]))
+    elif way == "zarr3":
+        zarr.create_array(path, data=data, dimension_names=list(axes))
+    elif way == "xarray":
+        zarr.create_array(path, data=data, zarr_format=2, attributes={"_ARRAY_DIMENSIONS": list(axes)})
+    else:
+        image = {"axes": [{"name": name} for name in axes], "datasets": [{"path": "0"}]}
+        zarr.create_group(path, zarr_format=2, attributes={"multiscales": [image]}).create_array("0", data=data)
+
+
+@pytest.mark.parametrize(
+    ("way", "name"), [("n5", ""), ("zarr3", ":[:]"), ("xarray", ""), ("ome", ""), ("ome", ":0"), ("ome", "/0")]
+)
+def test_axes_in_another_order(tmp_path, way, name):
+    cube = np.random.default_rng(0).integers(4, size=(6, 6, 6))
+    write_with_axes(tmp_path / "a", cube[None], "tzyx", "zarr3")
+    write_with_axes(tmp_path / "same", cube[..., None], "zyxt", way)
+    write_with_axes(tmp_path / "turned", cube.T, "XYZ", way)
+    assert counted("a", f"same{name}", cwd=tmp_path) == expected(cube, cube)
+    assert f"z, y, x, but turned{name} has X, Y, Z" in failure("compare", "a", f"turned{name}", cwd=tmp_path)
+    assert counted("a", f"turned{name}", "--by-position", cwd=tmp_path) == expected(cube, cube.T)
 
 
 @pytest.mark.parametrize("version", [2, 3])

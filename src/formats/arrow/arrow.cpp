@@ -46,6 +46,11 @@ class ArrowStore final : public Store {
     }
     if (filled_.empty()) filled_.push_back(0);
     list_fields();
+    const bool is_partitioned = std::ranges::any_of(filled_, [&](std::size_t file) {
+      return !std::ranges::equal(partitions_[file], partitions_[filled_.front()], {}, &Partition::value,
+                                 &Partition::value);
+    });
+    for (Field& field : fields_) field.is_partitioned = is_partitioned;
   }
 
   std::string description() const override { return path_; }

@@ -29,7 +29,12 @@ class LabelTree {
   /// The root may stand for an array and still have others below it, as an image has its labels.
   [[nodiscard]] bool root_is_array() const { return tree_->kind("") == Kind::array; }
   [[nodiscard]] bool holds_labels(const std::string& path) const;
-  [[nodiscard]] std::optional<std::string> index_path() const;
+  [[nodiscard]] bool is_listed_whole(const std::string& path) const;
+  /// A frame has a column per name, and ids for its rows.
+  [[nodiscard]] bool is_frame(const std::string& path) const;
+  [[nodiscard]] std::optional<std::string> frame_of(std::string path) const;
+  void check_version(const std::optional<std::string>& frame) const;
+  [[nodiscard]] std::optional<std::string> index_path(const std::string& frame) const;
   [[nodiscard]] std::optional<std::string> old_categories(const std::string& path) const;
   [[nodiscard]] ColumnPtr column_at(const std::string& path, const std::string& description) const;
   [[nodiscard]] ColumnPtr part(const std::string& path) const;

@@ -27,6 +27,8 @@ class Tree {
                                                                   const std::string& /*name*/) const {
     return std::nullopt;
   }
+  /// The names of an array's dimensions in C order, if it has any.
+  [[nodiscard]] virtual std::vector<std::string> axes(const std::string& /*path*/) const { return {}; }
   [[nodiscard]] virtual ColumnPtr array(const std::string& path, const std::string& description) const = 0;
 };
 

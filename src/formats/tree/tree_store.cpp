@@ -77,11 +77,13 @@ class TreeStore final : public Store {
 
 class ArrayStore final : public Store {
  public:
-  explicit ArrayStore(ColumnPtr array) : array_(std::move(array)) {}
+  explicit ArrayStore(ColumnPtr array, std::vector<std::string> axes = {}) : array_(std::move(array)) {
+    field_.axes = std::move(axes);
+  }
 
   std::string description() const override { return array_->description(); }
   bool is_table() const override { return false; }
-  std::vector<Field> fields() const override { return {Field()}; }
+  std::vector<Field> fields() const override { return {field_}; }
   std::optional<Field> find(const std::string& /*name*/) const override { return std::nullopt; }
   ColumnPtr column(const std::string& /*key*/, ReadAs /*use*/) const override { return array_; }
 
@@ -92,6 +94,7 @@ class ArrayStore final : public Store {
 
  private:
   ColumnPtr array_;
+  Field field_;
 };
 
 }  // namespace
@@ -103,10 +106,12 @@ StorePtr tree_store(const Opening& opening, OpenTree open) {
 StorePtr array_store(ColumnPtr array) { return std::make_shared<ArrayStore>(std::move(array)); }
 
 StorePtr array_store(const Opening& opening,
-                     const std::function<ColumnPtr(const std::filesystem::path&)>& open) {
+                     const std::function<ColumnPtr(const std::filesystem::path&)>& open,
+                     std::vector<std::string> axes) {
   std::vector<ColumnPtr> parts(opening.files.size());
   std::ranges::transform(opening.files, parts.begin(), open);
-  return with_slices(array_store(stacked_files(std::move(parts), opening.path)));
+  return with_slices(
+      std::make_shared<ArrayStore>(stacked_files(std::move(parts), opening.path), std::move(axes)));
 }
 
 }  // namespace clustcmp

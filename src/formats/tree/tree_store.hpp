@@ -16,6 +16,7 @@ using OpenTree = std::function<std::unique_ptr<const Tree>(const std::filesystem
 
 /// Files that are one array each, stacked.
 [[nodiscard]] StorePtr array_store(const Opening& opening,
-                                   const std::function<ColumnPtr(const std::filesystem::path&)>& open);
+                                   const std::function<ColumnPtr(const std::filesystem::path&)>& open,
+                                   std::vector<std::string> axes = {});
 
 }  // namespace clustcmp

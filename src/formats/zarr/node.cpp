@@ -73,8 +73,10 @@ Node read_node(const std::filesystem::path& directory, InputFiles& inputs) {
   };
   if (Json json = read("zarr.json"); json.is_object())
     return {directory, Dialect::zarr3, member(json, "node_type") == "array", std::move(json)};
-  if (Json json = read(".zarray"); json.is_object())
+  if (Json json = read(".zarray"); json.is_object()) {
+    json["attributes"] = read(".zattrs");
     return {directory, Dialect::zarr2, true, std::move(json)};
+  }
   if (has_file(directory, ".zgroup")) return {directory, Dialect::zarr2, false, read(".zattrs")};
   Json json = read("attributes.json");
   return {directory, Dialect::n5, json.contains("dimensions") && json.contains("dataType"), std::move(json)};

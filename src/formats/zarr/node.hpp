@@ -20,9 +20,10 @@ struct Node {
   bool is_array = false;
   Json document;  // for a Zarr 2 group, its attributes
 
-  /// Of a group.
   [[nodiscard]] const Json& attributes() const {
-    return dialect == Dialect::zarr3 ? member(document, "attributes") : document;
+    return dialect == Dialect::zarr3 || (dialect == Dialect::zarr2 && is_array)
+               ? member(document, "attributes")
+               : document;
   }
 };
 
