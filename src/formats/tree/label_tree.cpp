@@ -151,7 +151,7 @@ std::vector<Field> LabelTree::beside(const std::string& key) const {
   if (index) fields.emplace_back(field_at(*index)).is_index = true;
   const std::string group = frame && index ? *frame : parent_of(path);
   for (const std::string& name : tree_->children(group, false)) {
-    const std::string sibling = group + "/" + name;
+    const std::string sibling = fmt::format("{}/{}", group, name);
     if (sibling != path && sibling != index) fields.push_back(field_at(sibling));
   }
   return fields;
