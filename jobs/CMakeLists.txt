@@ -1,3 +1,8 @@
+# The static library starts sooner, where there is one.
+find_library(BOOST_OPTIONS_ARCHIVE libboost_program_options.a HINTS ${Boost_DIR}/../.. NO_DEFAULT_PATH)
+if(BOOST_OPTIONS_ARCHIVE AND NOT DEFINED Boost_USE_STATIC_LIBS)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
 add_executable(clustcmp)

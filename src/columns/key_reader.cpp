@@ -104,6 +104,8 @@ void KeyReader::add_reals(std::span<const Real> numbers, std::span<Key> keys) {
 
 /// Beside text, a number that is not its own key goes by its digits.
 void KeyReader::spell_for_text(std::span<Key> keys, bool is_unsigned) {
+  if (static_cast<std::uint64_t>(std::reduce(keys.begin(), keys.end(), Key{}, std::bit_or())) < plain_limit)
+    return;
   for (Key& key : keys) {
     const auto bits = static_cast<std::uint64_t>(key);
     if (bits < plain_limit) continue;

@@ -23,11 +23,18 @@ void check_room(std::size_t bytes) {
   if (std::max(bytes, checked_bytes) > available_memory_bytes()) throw std::bad_alloc();
 }
 
+/// Aligning is slow, and gains a small block nothing. Types that need it fill whole cache lines.
+bool is_small(std::size_t bytes) {
+  constexpr std::size_t most_bytes = 512;
+  return bytes < most_bytes && bytes % static_cast<std::size_t>(cache_line) != 0;
+}
+
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
 
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
+  if (is_small(bytes)) return ::operator new(bytes);
   if (bytes < huge_page) return ::operator new(bytes, cache_line);
   check_room(bytes);
   const std::size_t length = whole_pages(bytes);
@@ -45,6 +52,7 @@ void* allocate_bytes(std::size_t bytes) {
 }
 
 void free_bytes(void* block, std::size_t bytes) noexcept {
+  if (is_small(bytes)) return ::operator delete(block);
   if (bytes < huge_page) return ::operator delete(block, cache_line);
   munmap(block, whole_pages(bytes));
 }

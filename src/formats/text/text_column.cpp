@@ -31,6 +31,17 @@ Key short_number(std::string_view raw) {
   return static_cast<Key>((word * 10000 + (word >> 32)) & 0xffffffff);
 }
 
+/// False unless every cell is a short_number. Inlined, the loop would lose its registers to the caller.
+[[gnu::noinline]] bool read_short_numbers(const Cells& cells, std::size_t column, Range rows,
+                                          std::int32_t* __restrict numbers) {
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    const Key number = short_number(cells.raw(row, column));
+    if (number == not_plain) return false;
+    *numbers++ = static_cast<std::int32_t>(number);
+  }
+  return true;
+}
+
 /// One thread's way to make pieces of a column's cells, within one block at a time.
 class CellDecoder {
  public:
@@ -43,7 +54,9 @@ class CellDecoder {
             (rules.use == ReadAs::labels && !(rules.missing != nullptr && rules.missing->has_number()))) {}
 
   [[nodiscard]] Piece decode(const Cells& cells, Range rows) {
-    if (tries_numbers_ && read_short_numbers(cells, rows)) return {std::span<const Key>(numbers_)};
+    short_numbers_.resize(rows.size());
+    if (tries_numbers_ && read_short_numbers(cells, column_, rows, short_numbers_.data()))
+      return {std::span<const std::int32_t>(short_numbers_)};
     texts_.resize(rows.size());
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
       texts_[row - rows.begin] =
@@ -61,16 +74,6 @@ class CellDecoder {
   }
 
  private:
-  bool read_short_numbers(const Cells& cells, Range rows) {
-    numbers_.resize(rows.size());
-    Key* __restrict number = numbers_.data();
-    const std::size_t column = column_;
-    for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      if ((*number++ = short_number(cells.raw(row, column))) == not_plain) return false;
-    }
-    return true;
-  }
-
   template <class Number>
   Piece parse_all(Buffer<Number>& numbers, Number (CellDecoder::*parse)(std::size_t) const) const {
     numbers.resize(texts_.size());
@@ -101,6 +104,7 @@ class CellDecoder {
   CellRules rules_;
   bool has_decimal_commas_;  // as spreadsheets write them that put semicolons between columns
   bool tries_numbers_;
+  Buffer<std::int32_t> short_numbers_;
   Buffer<Key> numbers_;
   Buffer<double> reals_;
   std::vector<std::string_view> texts_;
@@ -155,7 +159,7 @@ class TextColumn final : public Column {
       const std::uint64_t end = box.item(0) + box.size();
       for (std::uint64_t row = box.item(0); row < end;) {
         const std::size_t block = std::ranges::upper_bound(starts, row) - starts.begin() - 1;
-        const Cells& cells = cache->cells(block);
+        const Cells& cells = cache->cells(block, cache.use_count() == 1);
         // Counted from the block's end, as a header may be left out at its start.
         const std::uint64_t begin = cells.rows() - (starts[block + 1] - row);
         const std::uint64_t count = std::min(end, starts[block + 1]) - row;

@@ -83,11 +83,12 @@ const TextFile& TextTable::Cache::file(std::size_t number) {
   return *file_;
 }
 
-const Cells& TextTable::Cache::cells(std::size_t block) {
+const Cells& TextTable::Cache::cells(std::size_t block, bool is_only_reader) {
   if (auto* found = std::ranges::find(entries_, block, &Entry::block); found != entries_.end())
     return found->cells;
   const TextBlock& place = table_.index_.blocks[block];
-  Entry& entry = entries_[oldest_++ % capacity];
+  if (!is_only_reader) ++newest_;
+  Entry& entry = entries_[newest_ % capacity];
   entry.block = SIZE_MAX;
   if (split_block(file(place.file), place, table_.index_.layout.dialect, entry.cells) ||
       entry.cells.rows() != place.rows)

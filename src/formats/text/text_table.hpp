@@ -33,7 +33,8 @@ class TextTable {
     explicit Cache(const TextTable& table) : table_(table) {}
     /// Only the last one stays open.
     [[nodiscard]] const TextFile& file(std::size_t number);
-    [[nodiscard]] const Cells& cells(std::size_t block);
+    /// A reader that has the cache to itself never comes back, so it reuses one entry.
+    [[nodiscard]] const Cells& cells(std::size_t block, bool is_only_reader = false);
 
    private:
     struct Entry {
@@ -45,7 +46,7 @@ class TextTable {
     std::size_t open_file_ = SIZE_MAX;
     std::optional<TextFile> file_;
     std::array<Entry, capacity> entries_;
-    std::size_t oldest_ = 0;
+    std::size_t newest_ = 0;
   };
 
   TextTable(const Opening& opening, std::shared_ptr<const TextFiles> files);

@@ -8,8 +8,8 @@
 
 namespace clustcmp {
 
-/// Blocks start on a cache line, and large ones on a huge page. Throws std::bad_alloc if they would not fit
-/// in the memory that the process may use, which is sooner than the kernel would kill it.
+/// All but small blocks start on a cache line, and large ones on a huge page. Throws std::bad_alloc if they
+/// would not fit in the memory that the process may use, which is sooner than the kernel would kill it.
 [[nodiscard]] void* allocate_bytes(std::size_t bytes);
 void free_bytes(void* block, std::size_t bytes) noexcept;
 
