@@ -12,8 +12,8 @@
 namespace clustcmp {
 namespace {
 
-using arrow_files::Container;
 using arrow_files::clustcmp_open_table;
+using arrow_files::Container;
 
 class FileReader final : public ColumnReader {
  public:
