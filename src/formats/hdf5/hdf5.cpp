@@ -55,7 +55,7 @@ class FileTree final : public Tree {
                  : H5Literate(group.get(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names),
           failure(path));
     for (const std::string& name : nested ? std::vector(names) : std::vector<std::string>()) {
-      const std::string child = path + "/" + name;
+      const std::string child = std::string(path).append("/").append(name);
       if (kind(child) != Kind::record) continue;
       for (const std::string& field : fields(child))
         names.push_back(std::string(name).append("/").append(field));
