@@ -18,7 +18,7 @@ dependencies:
   - libhwy
   - libiconv
   - liblzf
-  - libparquet
+  - libparquet >=24
   - libpng
   - libtiff >=4.5
   - lz4-c

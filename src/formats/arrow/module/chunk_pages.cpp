@@ -1,6 +1,7 @@
 #include "formats/arrow/module/chunk_pages.hpp"
 
 #include <arrow/buffer.h>
+#include <arrow/util/config.h>
 #include <parquet/column_page.h>
 
 #include <utility>
@@ -103,7 +104,10 @@ ChunkPages::ChunkPages(const File& file, const parquet::FileMetaData& footer, in
   const bool is_always_compressed =
       footer.writer_version().VersionLt(parquet::ApplicationVersion::PARQUET_CPP_10353_FIXED_VERSION());
   pages_ = Open(stream_, chunk->num_values(), chunk->compression(), properties,
-                *footer.schema()->Column(column), is_always_compressed);
+#if ARROW_VERSION_MAJOR >= 25
+                *footer.schema()->Column(column),
+#endif
+                is_always_compressed);
   pages_->set_data_page_filter([this](const parquet::DataPageStats& page) {
     begin_ = std::exchange(end_, end_ + page.num_values);
     if (end_ > group_end_) throw std::runtime_error("it is damaged: a page runs past its row group");
