@@ -9,6 +9,9 @@ target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_link_libraries(_core PRIVATE clustcmp::engine)
 # Other packages bring their own HDF5 and Arrow, so the module shows nothing but its entry point.
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(conda_prefix) # a wheel that is imported first loads the system's libstdc++, which may be too old
+  target_link_options(_core PRIVATE -static-libstdc++)
+endif()
 target_compile_definitions(_core PRIVATE CLUSTCMP_VERSION="${PROJECT_VERSION}")
 install(TARGETS _core LIBRARY DESTINATION clustcmp COMPONENT python EXCLUDE_FROM_ALL)
 clustcmp_carry_modules(_core clustcmp clustcmp/lib COMPONENT python EXCLUDE_FROM_ALL)

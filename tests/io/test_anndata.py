@@ -125,7 +125,8 @@ def store(request, tmp_path):
     def write(name, key, element, **attributes):
         path = tmp_path / f"{name}.{request.param}"
         root = h5py.File(path, "a") if request.param == "h5ad" else zarr.open_group(path)
-        anndata.io.write_elem(root, key, element)
+        parent, _, own = key.rpartition("/")
+        anndata.io.write_elem(root.require_group(parent) if parent else root, own or key, element)
         root[key].attrs.update(attributes)
         if request.param == "h5ad":
             root.close()

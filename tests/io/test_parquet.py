@@ -2,8 +2,10 @@
 
 import struct
 import subprocess
+import sys
 import uuid
 from decimal import Decimal
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -117,6 +119,8 @@ LAYOUTS = WRITERS | {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(tmp_path, layout):
+    if layout == "ipc-legacy" and Path(sys.prefix, "lib/libarrow.so.2400").exists():
+        pytest.skip("a build with Arrow 24 refuses this framing")
     LAYOUTS[layout](PAIR, tmp_path / "a")
     assert counted(tmp_path / "a", ranks=3 if layout in WRITERS else None) == PAIR_CELLS
 

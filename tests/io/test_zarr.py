@@ -193,9 +193,10 @@ def test_anndata_is_joined_by_its_index(tmp_path, version):
     names = np.array(["B", "T cell", "é", None])[codes]
     columns = {"type": pd.Categorical(names), "text": pd.array(names, "string"), "number": pd.array(numbers, "Int64")}
     obs = pd.DataFrame(columns, [f"cell-{number}" for number in range(len(codes))])
-    with anndata.settings.override(allow_write_nullable_strings=True, zarr_write_format=version):
+    with anndata.settings.override(allow_write_nullable_strings=True):
         for name, frame in (("a.zarr", obs), ("b.zarr", obs[::-1])):
-            anndata.AnnData(obs=frame).write_zarr(tmp_path / name, convert_strings_to_categoricals=False)
+            root = zarr.open_group(tmp_path / name, zarr_format=version)
+            anndata.io.write_elem(root, "/", anndata.AnnData(obs=frame))
     shutil.rmtree(tmp_path / "b.zarr/var")  # obs is often copied alone
     for column, ranks in (("type", None), ("text", 3)):
         assert counted(f"a.zarr:{column}", "b.zarr:number", cwd=tmp_path, ranks=ranks) == expected(names, numbers)
