@@ -16,6 +16,8 @@ std::vector<Option> with_input_options(std::vector<Option> options) {
           {"common-items", "", "leave out ids that only one side has"},
           {"lists-reference", "", "each line of the reference lists the members of a cluster"},
           {"lists-candidate", "", "the same for the candidate"},
+          {"join-memory", "BYTES",
+           "what a rank's join may hold at once, such as 2G (default: a third of the free memory)"},
           {"header", "", "a text file's first line is a header"},
           {"no-header", "", "a text file's first line is data"},
           {"missing", "LIST",
@@ -39,8 +41,10 @@ Request input_request(const Arguments& arguments, const std::vector<std::string>
     if (const auto path = arguments.text(option)) request.outputs.emplace_back(*path);
   }
 
+  constexpr std::uint64_t least_join_memory = 1000;
   InputOptions& options = request.options;
   if (auto words = arguments.list("missing")) options.missing = MissingWords(std::move(*words));
+  options.join_memory = arguments.number("join-memory", least_join_memory, UINT64_MAX);
   options.stack = arguments.has("stack");
   options.lists_reference = arguments.has("lists-reference");
   options.lists_candidate = arguments.has("lists-candidate");

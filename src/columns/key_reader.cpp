@@ -16,6 +16,7 @@ LabelRun KeyReader::read(const Box& box) {
   std::optional<Keys> stored;
   std::size_t done = 0;
   missing_.clear();
+  if (!coder_.keeps_keys()) categories_ = nullptr;
   reader_->read(box, [&](const Piece& piece) {
     given_gaps_ = piece.missing;
     found_gaps_.clear();

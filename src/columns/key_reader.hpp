@@ -14,7 +14,7 @@ struct LabelRun {
 class KeyReader {
  public:
   /// The coder is of the column's type, or of text.
-  KeyReader(const Column& column, LabelCoder& coder) : reader_(column.reader()), coder_(coder) {}
+  KeyReader(const Column& column, LabelEncoder& coder) : reader_(column.reader()), coder_(coder) {}
 
   [[nodiscard]] LabelRun read(const Box& box);
 
@@ -30,7 +30,7 @@ class KeyReader {
   [[nodiscard]] std::optional<Keys> as_stored(const Values& values);
 
   std::unique_ptr<ColumnReader> reader_;
-  LabelCoder& coder_;
+  LabelEncoder& coder_;
   Buffer<Key> keys_;
   Buffer<std::int32_t> narrow_keys_;
   std::vector<std::uint32_t> missing_;

@@ -147,6 +147,14 @@ std::optional<Box> ItemWalk::take() {
   return box;
 }
 
+Range ItemWalk::next(Range& task) {
+  if (const std::optional<Box> box = task.size() == 0 ? take() : std::nullopt)
+    task = {box->start[0], box->start[0] + box->lengths[0]};
+  const Range items{task.begin, std::min(task.end, task.begin + grain_)};
+  task.begin = items.end;
+  return items;
+}
+
 void ItemWalk::run(const std::function<void(const Box&)>& visit) {
   try {
     while (const std::optional<Box> task = take()) {

@@ -29,6 +29,10 @@ class ItemWalk {
   /// call this at the same time. If one throws, the others stop.
   void run(const std::function<void(const Box&)>& visit);
 
+  /// For a thread that has to pause, in a walk that is in order: its next items, or none at the end. `task`
+  /// is the thread's own, and starts empty.
+  [[nodiscard]] Range next(Range& task);
+
  private:
   [[nodiscard]] std::uint64_t border_from(std::uint64_t position) const;
   [[nodiscard]] Box box_at(Range positions) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "clustcmp/core/base/limits.hpp"
 #include "columns/scan.hpp"
 
 namespace clustcmp {
@@ -22,7 +21,7 @@ KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& executi
   keys_.resize(size);
   std::mutex missing_mutex;
   scan(*column_, {0, size}, execution, [&] {
-    return [&, read = stored_reader()](Range items) {
+    return [&, read = stored_reader(coder_)](Range items) {
       const LabelRun run = read(flat_box(size, items.begin, items.size()));
       std::visit([&](auto keys) { std::ranges::copy(keys, &keys_[items.begin]); }, run.keys);
       if (run.missing.empty()) return true;
@@ -34,47 +33,34 @@ KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& executi
   });
 }
 
-KeyedColumn::Reader KeyedColumn::stored_reader() {
-  return [this, keys = std::make_shared<KeyReader>(*column_, coder_)](const Box& box) {
+KeyedColumn::Reader KeyedColumn::stored_reader(LabelEncoder& encoder) {
+  return [this, keys = std::make_shared<KeyReader>(*column_, encoder)](const Box& box) {
     const AbsentChunks::Watch watch(absent_);
     return keys->read(box);
   };
 }
 
-KeyedColumn::Reader KeyedColumn::reader() {
-  if (!rows_) return stored_reader();
-  return [this, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
-    constexpr std::size_t ahead = 64;
-    const auto rows = std::span(*rows_).subspan(box.item(0), box.size());
-    keys.resize(rows.size());
-    missing.clear();
-    for (std::uint32_t i = 0; i < rows.size(); ++i) {
-      if (i + ahead < rows.size() && rows[i + ahead] != no_row) __builtin_prefetch(&keys_[rows[i + ahead]]);
-      keys[i] = rows[i] == no_row ? 0 : keys_[rows[i]];
-      if (rows[i] == no_row || (!missing_.empty() && missing_[rows[i]])) missing.push_back(i);
-    }
-    return LabelRun{std::span<const Key>(keys), missing};
-  };
-}
-
-Count KeyedColumn::sum_of_others() const {
-  if (!rows_) return 0;
-  std::vector<bool> is_spared = missing_;
-  is_spared.resize(keys_.size());
-  for (const std::uint32_t row : *rows_) {
-    if (row != no_row) is_spared[row] = true;
-  }
-  WholeNumber sum = 0;
-  for (std::size_t row = 0; row < keys_.size(); ++row) {
-    if (!is_spared[row]) sum += std::max<WholeNumber>(keys_[row] + offset_of(coder_), 0);
-  }
-  return checked_items(sum);
-}
-
-void KeyedColumn::release_items() {
-  release(keys_);
-  missing_ = {};
-  rows_.reset();
+KeyedColumn::Reader KeyedColumn::reader(LabelEncoder& encoder) {
+  if (!rows_) return stored_reader(encoder);
+  return
+      [this, &encoder, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
+        constexpr std::size_t ahead = 64;
+        const auto rows = std::span(*rows_).subspan(box.item(0), box.size());
+        keys.resize(rows.size());
+        missing.clear();
+        for (std::uint32_t i = 0; i < rows.size(); ++i) {
+          if (i + ahead < rows.size() && rows[i + ahead] != no_row)
+            __builtin_prefetch(&keys_[rows[i + ahead]]);
+          keys[i] = rows[i] == no_row ? 0 : keys_[rows[i]];
+          if (rows[i] == no_row || (!missing_.empty() && missing_[rows[i]])) missing.push_back(i);
+        }
+        for (std::size_t i = 0; &encoder != &coder_ && is_text(coder_.type()) && i < keys.size(); ++i) {
+          if (keys[i] >= 0) continue;
+          const std::string_view text = coder_.text_while_encoding(keys[i]);
+          encoder.encode({&text, 1}, {&keys[i], 1});
+        }
+        return LabelRun{std::span<const Key>(keys), missing};
+      };
 }
 
 CountReader::CountReader(KeyedColumn& counts) : column_(counts), read_(counts.reader()) {
@@ -98,7 +84,7 @@ std::span<const Count> CountReader::read(const Box& box, std::span<const std::ui
   std::visit(convert, run.keys);
   for (const std::uint32_t place : run.missing) {
     if (!std::ranges::binary_search(dropped, place)) refuse(place, "the count is missing");
-    counts_[place] = column_.lacks(box.item(place)) ? 1 : 0;
+    counts_[place] = 0;
   }
   if (offset != 0) return counts_;
   const auto negative =

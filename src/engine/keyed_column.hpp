@@ -2,7 +2,7 @@
 
 #include "columns/absent_chunks.hpp"
 #include "columns/key_reader.hpp"
-#include "engine/join.hpp"
+#include "engine/row_map.hpp"
 
 namespace clustcmp {
 
@@ -16,20 +16,17 @@ class KeyedColumn {
   KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution);
 
   [[nodiscard]] const Column& column() const { return *column_; }
+  [[nodiscard]] LabelCoder& coder() { return coder_; }
   [[nodiscard]] const LabelCoder& coder() const { return coder_; }
   [[nodiscard]] const RowMap& rows() const { return rows_; }
-  /// True if the item at `place` in the walk is not in this column.
-  [[nodiscard]] bool lacks(std::uint64_t place) const { return rows_ && (*rows_)[place] == no_row; }
-  [[nodiscard]] Reader reader();
+  [[nodiscard]] Reader reader() { return reader(coder_); }
+  /// Its keys are those of `encoder`.
+  [[nodiscard]] Reader reader(LabelEncoder& encoder);
   /// Those that this rank has come to.
   [[nodiscard]] const AbsentChunks& absent_chunks() const { return absent_; }
-  /// For counts: the sum of those that the walk does not come to.
-  [[nodiscard]] Count sum_of_others() const;
-  /// Gives back the memory of a column that is held. Only its coder can be used after this.
-  void release_items();
 
  private:
-  [[nodiscard]] Reader stored_reader();
+  [[nodiscard]] Reader stored_reader(LabelEncoder& encoder);
 
   ColumnPtr column_;
   RowMap rows_;
@@ -45,8 +42,7 @@ class CountReader {
   /// Throws Error unless the column holds numbers.
   explicit CountReader(KeyedColumn& counts);
 
-  /// An entry that is left out anyway, as the ascending `dropped` are, may lack its count. That is then 0, or
-  /// 1 if the entry is not among the counts at all.
+  /// An entry that is left out anyway, as the ascending `dropped` are, may lack its count. That is then 0.
   [[nodiscard]] std::span<const Count> read(const Box& box, std::span<const std::uint32_t> dropped);
 
  private:

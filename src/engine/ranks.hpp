@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/base/range.hpp"
@@ -43,6 +44,8 @@ class Ranks {
   /// This rank's even share of [0, count).
   [[nodiscard]] Range share(std::uint64_t count) const { return even_part(count, rank(), size()); }
 
+  /// How many of the ranks share this one's memory.
+  [[nodiscard]] virtual int size_of_node() const { return 1; }
   [[nodiscard]] virtual std::uint64_t all_min(std::uint64_t value) const { return value; }
   [[nodiscard]] virtual std::uint64_t all_max(std::uint64_t value) const { return value; }
   [[nodiscard]] virtual std::uint64_t all_sum(std::uint64_t value) const { return value; }
@@ -55,6 +58,10 @@ class Ranks {
   virtual void all_sum(std::span<double> /*values*/) const {}
   /// Gives every rank the bytes of rank `from`.
   [[nodiscard]] virtual std::string broadcast(std::string bytes, int /*from*/) const { return bytes; }
+  /// Gives every rank the bytes of each. Callers keep their sum under 2 GiB.
+  [[nodiscard]] virtual std::vector<std::string> all_gather(std::string bytes) const {
+    return {std::move(bytes)};
+  }
   /// Gives each rank its parcel, and fills `received` with those for this one. Its room is used again, so
   /// that rounds of exchanges are cheap. Callers keep either under 2^31 words.
   virtual void exchange(const Parcels& sent, Parcels& received) const { received = sent; }
@@ -74,5 +81,16 @@ class Ranks {
   /// The execution for steps of on_root, which may have the cores of the ranks that wait. Not collective.
   [[nodiscard]] virtual Execution for_root(const Execution& execution) const { return execution; }
 };
+
+/// Empties `parcels`, and has `write(rank, words)` append each rank's in turn.
+template <class Write>
+void fill_parcels(Parcels& parcels, const Ranks& ranks, Write write) {
+  parcels.words.clear();
+  parcels.starts.assign(1, 0);
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    write(rank, parcels.words);
+    parcels.starts.push_back(parcels.words.size());
+  }
+}
 
 }  // namespace clustcmp

@@ -5,6 +5,7 @@
 #include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/base/memory.hpp"
 #include "columns/excerpt.hpp"
+#include "engine/line_up_features.hpp"
 #include "engine/merge_counts.hpp"
 #include "engine/open_sources.hpp"
 #include "engine/sum_features.hpp"
@@ -16,7 +17,7 @@ namespace clustcmp {
 
 CLUSTCMP_PACKED(PlannedColumn, store, key, source, has_bare_words)
 CLUSTCMP_PACKED(IdColumns, store, keys, lines, first_line_number)
-CLUSTCMP_PACKED(PlannedJoin, left, right, by_value, is_named)
+CLUSTCMP_PACKED(PlannedJoin, left, right, by_value, are_whole_numbers, is_named)
 CLUSTCMP_PACKED(Follower, follows_candidate, join)
 CLUSTCMP_PACKED(PlannedFeatures, store, keys, source, rows, fits_either_side)
 CLUSTCMP_PACKED(Plan, headers, items, reference, candidates, join, is_one_table, counts, count_rows,
@@ -64,47 +65,44 @@ class Runner {
   }
 
   void line_up() {
-    const Wording& wording = run_.options.wording;
-    if (plan_.join) join_ = join_ids(*plan_.join, stores_, run_);
-    run_.ranks.all_or_none([&] {
-      if (join_.unmatched.empty() || run_.options.common_items) return;
-      throw Error(join_.unmatched + "; give " + wording.flag("common-items") +
-                  " to compare the items that both sides have");
-    });
-    if (!counts_) return;
-    count_rows_ = plan_.count_rows.follows_candidate ? nullptr : join_.left_rows;
+    if (plan_.join) ids_.emplace(*plan_.join, stores_, run_);
     if (!plan_.count_rows.join) return;
-    const Join join = join_ids(*plan_.count_rows.join, stores_, run_);
-    run_.ranks.all_or_none([&] {
-      if (!join.unmatched.empty())
-        throw Error(join.unmatched + "; the counts must be those of the reference's items");
-      count_rows_ = chained(count_rows_, inverted(join.left_rows, counts_->size()));
-    });
+    const JoinIds ids(*plan_.count_rows.join, stores_, run_);
+    const RowMap rows = left_rows(ids, "the counts must be those of the reference's items", run_);
+    run_.ranks.all_or_none([&] { count_rows_ = inverted(rows, counts_->size()); });
   }
 
-  /// Some of the candidates, with their rows in the order that `rows` leads from.
-  [[nodiscard]] std::unique_ptr<Items> items_of(Range candidates, const RowMap& rows) const {
+  /// Some of the candidates, each side in its own order unless `order` gives another.
+  [[nodiscard]] std::unique_ptr<Items> items_of(Range candidates, const FeatureOrder& order = {}) const {
     const Execution& execution = run_.execution;
-    std::unique_ptr<Items> items(
-        new Items{KeyedColumn(reference_, chained(rows, join_.left_rows), execution)});
+    std::unique_ptr<Items> items(new Items{KeyedColumn(reference_, order.reference_rows, execution)});
     for (std::size_t place = candidates.begin; place < candidates.end; ++place)
-      items->candidates.emplace_back(candidates_[place], rows, execution);
+      items->candidates.emplace_back(candidates_[place], order.candidate_rows, execution);
+    const RowMap& rows = plan_.count_rows.follows_candidate ? order.candidate_rows : order.reference_rows;
     if (counts_) items->counts.emplace(counts_, chained(rows, count_rows_), execution);
     return items;
+  }
+
+  [[nodiscard]] CountedJoin count_share(Items& items) const {
+    CountedJoin share;
+    if (ids_ && !ids_->agree) {
+      const std::string way_out =
+          "give " + run_.options.wording.flag("common-items") + " to compare the items that both sides have";
+      return count_joined(items, plan_.count_rows.follows_candidate, *ids_,
+                          run_.options.common_items ? "" : way_out, run_);
+    }
+    run_.read([&] { share.counted = count_items(items, run_.ranks, run_.execution); });
+    run_.ranks.all_or_none([&] { run_.inputs.check_all(); });
+    return share;
   }
 
   void count(Range candidates, const std::function<void(Reading)>& take) {
     const Ranks& ranks = run_.ranks;
     std::unique_ptr<Items> items;
-    std::vector<Counted> counted;
-    Count only_in_reference = join_.only_left;
-    run_.read([&] {
-      items = items_of(candidates, nullptr);
-      if (counts_ && !plan_.count_rows.follows_candidate) only_in_reference = items->counts->sum_of_others();
-      if (!plan_.features && candidates.end == candidates_.size()) join_.left_rows = count_rows_ = nullptr;
-      counted = count_items(*items, ranks, run_.execution);
-    });
-    ranks.all_or_none([&] { run_.inputs.check_all(); });
+    run_.read([&] { items = items_of(candidates); });
+    CountedJoin share = count_share(*items);
+    std::vector<Counted>& counted = share.counted;
+    const OneSided& one_sided = share.one_sided;
     const double count_seconds = clock_.seconds();
 
     for (std::size_t place = 0; place < counted.size(); ++place) {
@@ -114,9 +112,8 @@ class Runner {
                               coding_of(items->candidates[place], *planned[1])};
       const WholeNumber paired_items =
           ranks.all_wide_sum(counted[place].keyed.items) + ranks.all_wide_sum(counted[place].missing_items);
-      const WholeNumber only_in_candidate = ranks.all_wide_sum(counted[place].unmatched_items);
       ranks.all_or_none(
-          [&] { std::ignore = checked_items(paired_items + only_in_reference + only_in_candidate); });
+          [&] { std::ignore = checked_items(paired_items + one_sided.items[0] + one_sided.items[1]); });
       LabelledCounts counts =
           merge_counts(std::move(counted[place].keyed), coding[0], coding[1], ranks, run_.execution);
       const std::array rules{rules_of(coding[0], run_.options.reference_rules),
@@ -124,12 +121,12 @@ class Runner {
       const Count absent_chunks = count_absent_chunks(*items, place, ranks);
       if (place + 1 == counted.size()) items.reset();
 
-      Result result{planned[0]->source, planned[1]->source, join_.columns, plan_.is_one_table};
-      result.left_out = {.only_in_reference = only_in_reference,
-                         .only_in_candidate = static_cast<Count>(only_in_candidate)};
+      Result result{planned[0]->source, planned[1]->source, ids_ ? ids_->description() : "",
+                    plan_.is_one_table};
+      result.left_out = {.only_in_reference = one_sided.items[0], .only_in_candidate = one_sided.items[1]};
       result.absent_chunks = absent_chunks;
       result.notes = plan_.notes;
-      if (!join_.unmatched.empty()) result.notes.push_back(join_.unmatched + "; they are left out");
+      if (!one_sided.text.empty()) result.notes.push_back(one_sided.text + "; they are left out");
       result.run = {ranks.size(), run_.execution.threads(), 0, count_seconds, watch.seconds()};
       std::optional<Reading> reading;
       ranks.on_root([&] {
@@ -174,45 +171,19 @@ class Runner {
     }
   }
 
-  /// The features are far larger than the labels, so those are put in their order.
   void add_features(std::optional<Reading>& reading) const {
     const PlannedFeatures& planned = plan_.features.value();
-    const Join join = planned.rows.join ? join_ids(*planned.rows.join, stores_, run_) : Join();
+    const FeatureOrder order = line_up_features(plan_, ids_, stores_, run_);
     Features features{planned.source};
     std::unique_ptr<Items> items;
     run_.read([&] {
       for (const std::string& key : planned.keys)
         features.columns.push_back(stores_[planned.store]->column(key, ReadAs::reals));
-      const RowMap to_candidate =
-          planned.rows.follows_candidate ? nullptr : inverted(join_.left_rows, reference_->size());
-      const RowMap rows = chained(join.left_rows, to_candidate);
-      check_feature_rows(planned, join, rows);
-      items = items_of({0, 1}, rows);
+      items = items_of({0, 1}, order);
     });
     FeatureSums sums = sum_features(features, *items, reading ? &reading->table : nullptr, run_);
     run_.ranks.all_or_none([&] { run_.inputs.check_all(); });
     if (reading) reading->feature_sums = std::move(sums);
-  }
-
-  /// `rows` lead from the features to the candidate.
-  void check_feature_rows(const PlannedFeatures& planned, const Join& join, const RowMap& rows) const {
-    if (!rows) return;
-    std::uint64_t covered = 0;
-    for (std::uint32_t row = 0; row < rows->size(); ++row) {
-      const std::uint32_t item = (*rows)[row];
-      covered += item != no_row && (!join_.left_rows || (*join_.left_rows)[item] != no_row) ? 1 : 0;
-      if (!planned.fits_either_side || item == row || item == no_row) continue;
-      throw Error(planned.source +
-                  " has no ids, and the reference and the candidate list their items differently, so either "
-                  "order may be "
-                  "meant; give the features ids, or put them in one side's file");
-    }
-    if (const std::uint64_t lacking = reference_->size() - join_.only_left - covered; lacking > 0)
-      throw Error(fmt::format("{} lacks the ids of {} of the items compared; add their features",
-                              planned.source, lacking));
-    if (join.only_right > 0 && !run_.options.common_items)
-      throw Error(join.unmatched + "; give " + run_.options.wording.flag("common-items") +
-                  " to pass over those features");
   }
 
   const Plan& plan_;
@@ -223,8 +194,8 @@ class Runner {
   ColumnPtr reference_;
   std::vector<ColumnPtr> candidates_;
   ColumnPtr counts_;
-  Join join_;          // of the reference, on the left, and the candidates
-  RowMap count_rows_;  // of each candidate row
+  std::optional<JoinIds> ids_;  // of the reference, on the left, and the candidates
+  RowMap count_rows_;           // for each row of the side that they follow
 };
 
 void read_on_all(const Request& request, const Ranks& ranks, const Execution& execution,

@@ -61,17 +61,6 @@ class TextParcel {
   Words rest_;
 };
 
-/// Empties `parcels`, and has `write(rank, words)` append each rank's in turn.
-template <class Write>
-void fill_parcels(Parcels& parcels, const Ranks& ranks, Write write) {
-  parcels.words.clear();
-  parcels.starts.assign(1, 0);
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    write(rank, parcels.words);
-    parcels.starts.push_back(parcels.words.size());
-  }
-}
-
 /// Calls `visit(label, sender)` for the labels of all parcels, in ascending order.
 template <class Parcel, class Visit>
 void merge_labels(const Parcels& parcels, Visit visit) {

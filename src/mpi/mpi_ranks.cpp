@@ -70,6 +70,8 @@ Execution MpiRanks::for_root(const Execution& execution) const {
   return execution.with_threads(usable_cores());
 }
 
+int MpiRanks::size_of_node() const { return node_cores(communicator_).ranks; }
+
 std::uint64_t MpiRanks::all_min(std::uint64_t value) const {
   return all_reduce(value, MPI_MIN, communicator_);
 }
@@ -93,6 +95,23 @@ std::string MpiRanks::broadcast(std::string bytes, int from) const {
   in_slices(std::span(bytes),
             [&](char* slice, int count) { return MPI_Bcast(slice, count, MPI_CHAR, from, communicator_); });
   return bytes;
+}
+
+std::vector<std::string> MpiRanks::all_gather(std::string bytes) const {
+  const std::uint64_t total = all_sum(bytes.size());
+  if (total > INT_MAX)
+    throw AgreedError("the ranks have more than 2 GiB to tell each other, which is the limit");
+  const auto length = static_cast<int>(bytes.size());
+  std::vector<int> lengths(size_);
+  check_mpi(MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator_));
+  std::vector<int> starts(size_);
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string all(total, '\0');
+  check_mpi(MPI_Allgatherv(bytes.data(), length, MPI_CHAR, all.data(), lengths.data(), starts.data(),
+                           MPI_CHAR, communicator_));
+  std::vector<std::string> each(size_);
+  for (int rank = 0; rank < size_; ++rank) each[rank] = all.substr(starts[rank], lengths[rank]);
+  return each;
 }
 
 void MpiRanks::exchange(const Parcels& sent, Parcels& received) const {

@@ -21,11 +21,13 @@ class MpiRanks final : public Ranks {
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
+  [[nodiscard]] int size_of_node() const override;
   [[nodiscard]] std::uint64_t all_min(std::uint64_t value) const override;
   [[nodiscard]] std::uint64_t all_max(std::uint64_t value) const override;
   [[nodiscard]] std::uint64_t all_sum(std::uint64_t value) const override;
   void all_sum(std::span<double> values) const override;
   [[nodiscard]] std::string broadcast(std::string bytes, int from) const override;
+  [[nodiscard]] std::vector<std::string> all_gather(std::string bytes) const override;
   void exchange(const Parcels& sent, Parcels& received) const override;
   [[nodiscard]] LabelledCounts reduce(LabelledCounts local, const Execution& execution) const override;
   void on_root(const std::function<void()>& step) const override;

@@ -24,7 +24,7 @@ NodeCores node_cores(MPI_Comm communicator) {
   std::vector<cpu_set_t> each(neighbours);
   check_mpi(MPI_Allgather(&own, sizeof own, MPI_BYTE, each.data(), sizeof own, MPI_BYTE, node));
   check_mpi(MPI_Comm_free(&node));
-  NodeCores found;
+  NodeCores found{.ranks = neighbours};
   for (cpu_set_t& cores : each) {
     CPU_OR(&found.all, &found.all, &cores);
     CPU_AND(&cores, &cores, &own);

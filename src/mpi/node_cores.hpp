@@ -8,6 +8,7 @@ namespace clustcmp {
 /// The cores that the ranks on this rank's node were given.
 struct NodeCores {
   cpu_set_t all{};
+  int ranks = 0;
   unsigned sharers = 0;  // the ranks that may run on one of this rank's cores, itself included
 };
 

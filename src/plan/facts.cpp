@@ -161,15 +161,11 @@ bool ColumnFacts::holds(std::string_view text) const {
 
 bool ColumnFacts::repeats_within(std::uint64_t rows) const {
   TextIndex seen(rows);
-  std::atomic<bool> repeats = false;
-  scan_texts(*column, {0, rows}, execution(), [&](std::uint64_t row, Texts texts) {
+  scan_texts(*column, {0, rows}, execution(), [&](std::uint64_t /*row*/, Texts texts) {
     std::vector<TextIndex::Number> numbers(texts.size());
-    seen.insert(texts, row, numbers);
-    for (const TextIndex::Number number : numbers) {
-      if (number != static_cast<TextIndex::Number>(row++)) repeats = true;
-    }
+    seen.insert(texts, numbers);
   });
-  return repeats;
+  return seen.size() < rows;
 }
 
 std::optional<RowNumbers> ColumnFacts::row_numbers() const {

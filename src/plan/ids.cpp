@@ -272,8 +272,14 @@ PlannedJoin planned_join(const SideFacts& left, const SideFacts& right, const Id
     if (own.empty()) planned.first_line_number = other.front().row_numbers().value_or(RowNumbers()).first;
     return planned;
   };
-  PlannedJoin join{
-      columns(left, ids.left, ids.right), columns(right, ids.right, ids.left), {}, !options.id.empty()};
+  const auto are_whole = [](Facts own) {
+    return own.empty() || (own.size() == 1 && own[0].profile().numeric() && !own[0].profile().fractional);
+  };
+  PlannedJoin join{columns(left, ids.left, ids.right),
+                   columns(right, ids.right, ids.left),
+                   {},
+                   are_whole(ids.left) && are_whole(ids.right),
+                   !options.id.empty()};
   for (std::size_t i = 0; i < std::min(ids.left.size(), ids.right.size()); ++i)
     join.by_value.push_back(ids.left[i].matches_by_value(ids.right[i]));
   if (join.by_value.empty()) join.by_value = {true};

@@ -13,6 +13,7 @@ struct InputOptions : ReadOptions {
   bool stack = false;
   bool lists_reference = false;
   bool lists_candidate = false;
+  std::optional<std::uint64_t> join_memory;  // in bytes a rank
   LabelRules reference_rules;
   LabelRules candidate_rules;
 };
@@ -51,8 +52,9 @@ struct IdColumns {
 struct PlannedJoin {
   IdColumns left;
   IdColumns right;
-  std::vector<bool> by_value;  // for each column, whether 7.0 matches 7
-  bool is_named = false;       // by the user; other ids may repeat as long as they agree row for row
+  std::vector<bool> by_value;      // for each column, whether 7.0 matches 7
+  bool are_whole_numbers = false;  // in one column a side, as far as samples show
+  bool is_named = false;           // by the user; other ids may repeat as long as they agree row for row
 };
 
 /// How the rows of a further source follow those of a side.

@@ -51,14 +51,13 @@ TEST(TextIndex, GivesEachTextOneNumberWhileThreadsMakeItGrow) {
   std::vector<TextIndex::Number> inserted(views.size());
   TextIndex index;
   Execution(4).for_ranges(views.size(), 300, [&](std::size_t begin, std::size_t end) {
-    index.insert(std::span(views).subspan(begin, end - begin), begin, std::span(inserted).subspan(begin));
+    index.insert(std::span(views).subspan(begin, end - begin), std::span(inserted).subspan(begin));
   });
-  std::vector<TextIndex::Number> found(views.size());
-  index.find(views, found);
-  EXPECT_EQ(found, inserted);
-  for (std::size_t i = 0; i < texts.size(); ++i) ASSERT_EQ(texts.at(found[i]), texts[i]);
-  index.find(std::vector<std::string_view>{"b"}, found);
-  EXPECT_EQ(found[0], TextIndex::absent);
+  EXPECT_EQ(index.size(), std::set(texts.begin(), texts.end()).size());
+  std::vector<TextIndex::Number> again(views.size());
+  index.insert(views, again);
+  EXPECT_EQ(again, inserted);
+  for (std::size_t i = 0; i < texts.size(); ++i) ASSERT_EQ(index.text(inserted[i]), texts[i]);
 }
 
 /// What each text decodes to, or "missing"; and the labels in their order.

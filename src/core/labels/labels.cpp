@@ -13,10 +13,18 @@ Labels::Labels(Buffer<Key> keys, WholeNumber offset) : words_(std::move(keys)), 
   for (Key& word : words_) word = static_cast<Key>(word + offset);
 }
 
-Labels Labels::of_text() {
+Labels Labels::of_text(Buffer<Key> ends, Buffer<char> bytes) {
   Labels labels;
   labels.is_text_ = true;
+  labels.words_ = std::move(ends);
+  labels.bytes_ = std::move(bytes);
   return labels;
+}
+
+void Labels::clear() {
+  words_.clear();
+  negative_.clear();
+  bytes_.clear();
 }
 
 void Labels::append(WholeNumber number) {

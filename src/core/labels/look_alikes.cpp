@@ -67,7 +67,7 @@ std::optional<LookAlikes> find_look_alikes(const Labels& labels) {
       write_outline(labels.text(first + i), occurs[combining_accent], outlines[i]);
       texts[i] = trim_spaces(outlines[i]);
     }
-    seen.insert(texts, first, twins);
+    seen.insert(texts, twins);  // until there is a twin, a text's number is its cluster
     for (ClusterId i = 0; i < texts.size(); ++i) {
       if (twins[i] == first + i) continue;
       const bool by_case =

@@ -5,16 +5,30 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
 #include <cstring>
-#include <mutex>
+#include <utility>
+
+#include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp {
 namespace {
 
+constexpr std::size_t batch_texts = 1024;
 constexpr std::size_t lag = 24;  // texts between a prefetch and its use
-constexpr std::size_t window = 64;
-constexpr int place_bits = 44;
+
+constexpr std::size_t unit_bytes = 8;
+constexpr int place_bits = 19;
 constexpr std::uint64_t place_mask = (std::uint64_t{1} << place_bits) - 1;
+constexpr std::uint64_t address_mask = UINT32_MAX;
+
+/// At most half of them are in use, and a few labels hardly ever collide.
+std::size_t slots_for(std::size_t texts) {
+  constexpr std::size_t least_slots = 1 << 13;
+  return std::bit_ceil(std::max(least_slots, 2 * texts));
+}
 
 struct EntryHead {
   TextIndex::Number number;
@@ -51,135 +65,143 @@ bool same_words(const char* left, const char* right, std::size_t length) {
   return text.size() >= 4 ? same_words<std::uint32_t>(own.data(), text.data(), text.size()) : own == text;
 }
 
-std::uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
-std::size_t slots_for(std::size_t texts) { return texts + texts / 2 + 16; }
-
 }  // namespace
 
-TextIndex::TextIndex(std::size_t texts, std::size_t bytes, const Execution& execution)
-    : slots_(slots_for(texts)), entries_(1 + texts * sizeof(EntryHead) + bytes) {
-  execution.for_ranges(slots_.size(), std::size_t{1} << 20, [&](std::size_t begin, std::size_t end) {
-    std::fill(slots_.data() + begin, slots_.data() + end, 0);
-  });
+TextIndex::TextIndex(std::size_t texts) : segments_(1) {  // no entry is in that one, so no full slot is 0
+  grow(Buffer<Slot>(slots_for(texts), 0));
 }
 
-TextIndex::Slot TextIndex::load(std::size_t place) const {
-  return __atomic_load_n(&slots_[place], __ATOMIC_ACQUIRE);
+std::string_view TextIndex::text(Number number) const { return text_of(entry(addresses_[number])); }
+
+std::string_view TextIndex::text_while_inserting(Number number) {
+  const std::scoped_lock lock(adding_);
+  return text(number);
 }
 
-// The hash's low bits choose the place, as its top bits are there to tell neighbours apart.
-std::size_t TextIndex::home(std::uint64_t hash) const {
-  return (__uint128_t{hash << (64 - place_bits)} * slots_.size()) >> 64;
+const char* TextIndex::entry(Address address) const {
+  return segments_[address >> place_bits].data() + (address & place_mask) * unit_bytes;
 }
-
-std::size_t TextIndex::after(std::size_t place) const { return place + 1 == slots_.size() ? 0 : place + 1; }
 
 /// The first place, from `place` on, whose `slot` is empty or may hold a text of this hash.
 std::size_t TextIndex::next_alike(std::size_t place, std::uint64_t hash, Slot& slot) const {
-  while ((slot = load(place)) != 0 && (slot ^ hash) > place_mask) place = after(place);
-  return place;
-}
-
-const char* TextIndex::entry(Slot slot) const { return entries_.data() + (slot & place_mask); }
-
-[[gnu::always_inline]] inline std::uint64_t TextIndex::hash_and_prefetch(std::string_view text) const {
-  const std::uint64_t hash = hash_of(text);
-  const std::size_t place = home(hash);
-  __builtin_prefetch(&slots_[place]);
-  __builtin_prefetch(&slots_[std::min(place + 4, slots_.size() - 1)]);  // a search may run into the next line
-  return hash;
-}
-
-void TextIndex::find(std::span<const std::string_view> texts, std::span<Number> numbers) const {
-  const std::shared_lock lock(growing_);
-  std::array<std::uint64_t, window> hashes;
-  std::array<Slot, window> guesses;
-  // Three steps, each `lag` texts behind the one before: fetch the slot, fetch the entry, compare.
-  for (std::size_t step = 0; step < texts.size() + 2 * lag; ++step) {
-    if (step < texts.size()) hashes[step % window] = hash_and_prefetch(texts[step]);
-    if (const std::size_t i = step - lag; i < texts.size()) {
-      Slot slot = 0;
-      next_alike(home(hashes[i % window]), hashes[i % window], slot);
-      __builtin_prefetch(entry(slot));
-      __builtin_prefetch(entry(slot) + sizeof(EntryHead) + texts[i].size() - 1);
-      guesses[i % window] = slot;
-    }
-    if (const std::size_t i = step - 2 * lag; i < texts.size()) {
-      Slot slot = guesses[i % window];
-      if (slot != 0 && !holds(entry(slot), texts[i])) slot = search(texts[i], hashes[i % window]);
-      numbers[i] = slot == 0 ? absent : head_of(entry(slot)).number;
-    }
+  for (const std::size_t last = UINT64_MAX >> shift_;; ++place) {
+    slot = __atomic_load_n(&slots_[place &= last], __ATOMIC_ACQUIRE);
+    if (slot == 0 || (slot ^ hash) <= address_mask) return place;
   }
 }
 
-/// The slot of a text, or 0.
-TextIndex::Slot TextIndex::search(std::string_view text, std::uint64_t hash) const {
-  for (std::size_t place = home(hash);; place = after(place)) {
-    Slot slot = 0;
+/// The place of a text, or of the empty `slot` where it belongs.
+std::size_t TextIndex::search(std::string_view text, std::uint64_t hash, Slot& slot) const {
+  for (std::size_t place = home(hash);; ++place) {
     place = next_alike(place, hash, slot);
-    if (slot == 0 || holds(entry(slot), text)) return slot;
+    if (slot == 0 || holds(entry(slot), text)) return place;
   }
 }
 
-/// Gives an entry a slot unless its text has one, and returns the text's number.
-TextIndex::Number TextIndex::link(std::string_view text, std::uint64_t hash, std::size_t entry_place) {
-  const Slot own = (hash & ~place_mask) | entry_place;
-  for (std::size_t place = home(hash);; place = after(place)) {
-    Slot slot = 0;
-    place = next_alike(place, hash, slot);
-    if (slot == 0 && std::atomic_ref(slots_[place]).compare_exchange_strong(slot, own)) slot = own;
-    if (slot == own || holds(entry(slot), text)) return head_of(entry(slot)).number;
-  }
+void TextIndex::insert(std::span<const std::string_view> texts, std::span<Number> numbers) {
+  for (std::size_t first = 0; first < texts.size(); first += batch_texts)
+    insert_batch(texts.subspan(first, std::min(batch_texts, texts.size() - first)), numbers.subspan(first));
 }
 
-void TextIndex::insert(std::span<const std::string_view> texts, Number first, std::span<Number> numbers) {
-  std::size_t bytes = texts.size() * sizeof(EntryHead);
-  for (const std::string_view text : texts) bytes += text.size();
-  const std::size_t slots_needed = slots_for(claimed_slots_ += texts.size());
-  std::size_t next = claimed_bytes_.fetch_add(bytes);
-  std::shared_lock lock(growing_);
-  if (slots_needed > slots_.size() || next + bytes > entries_.size()) {
-    lock.unlock();
-    grow();
-    lock.lock();
-  }
-
-  // All entries are written first, as linking one waits for every store before it.
-  std::size_t linked = next;
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    const EntryHead head{static_cast<Number>(first + i), static_cast<std::uint32_t>(texts[i].size())};
-    std::memcpy(&entries_[next], &head, sizeof head);
-    std::ranges::copy(texts[i], &entries_[next] + sizeof head);
-    next += sizeof head + head.length;
-  }
-  std::array<std::uint64_t, window> hashes;
+void TextIndex::insert_batch(std::span<const std::string_view> texts, std::span<Number> numbers) {
+  std::array<std::uint64_t, batch_texts> hashes;
+  std::array<Slot, batch_texts> guesses;
+  std::array<std::uint16_t, batch_texts> known;
+  std::array<std::uint16_t, batch_texts> others;
+  std::size_t known_count = 0;
+  std::size_t other_count = 0;
+  std::shared_lock reading(growing_);
+  // Each step fetches what the next needs: the slot, and then the entry.
   for (std::size_t step = 0; step < texts.size() + lag; ++step) {
-    if (step < texts.size()) hashes[step % window] = hash_and_prefetch(texts[step]);
+    if (step < texts.size()) {
+      hashes[step] = XXH3_64bits(texts[step].data(), texts[step].size()) & ~address_mask;
+      __builtin_prefetch(&slots_[home(hashes[step])]);
+    }
     if (const std::size_t i = step - lag; i < texts.size()) {
-      numbers[i] = link(texts[i], hashes[i % window], linked);
-      linked += sizeof(EntryHead) + texts[i].size();
+      std::ignore = next_alike(home(hashes[i]), hashes[i], guesses[i]);
+      __builtin_prefetch(entry(guesses[i]));
+      __builtin_prefetch(entry(guesses[i]) + (guesses[i] != 0 ? sizeof(EntryHead) + texts[i].size() - 1 : 0));
+      known[known_count] = others[other_count] = i;
+      known_count += guesses[i] != 0 ? 1 : 0;
+      other_count += guesses[i] == 0 ? 1 : 0;
     }
   }
+  const std::size_t surely_new = other_count;
+  for (const std::size_t i : std::span(known).first(known_count)) {
+    Slot slot = guesses[i];
+    if (!holds(entry(slot), texts[i])) std::ignore = search(texts[i], hashes[i], slot);
+    slot != 0 ? void(numbers[i] = head_of(entry(slot)).number) : void(others[other_count++] = i);
+  }
+  reading.unlock();
+  if (other_count == 0) return;
+  std::inplace_merge(others.begin(), others.begin() + surely_new, others.begin() + other_count);
+
+  std::unique_lock adding(adding_);
+  if (lacks_slots(other_count)) grow(Buffer<Slot>(slots_for(size() + other_count), 0));
+  for (const std::size_t i : std::span(others).first(other_count)) {
+    Slot slot = 0;
+    const std::size_t place = search(texts[i], hashes[i], slot);
+    numbers[i] = slot != 0 ? head_of(entry(slot)).number : size();
+    if (slot == 0)
+      std::atomic_ref(slots_[place]).store(hashes[i] | append(texts[i]), std::memory_order_release);
+  }
+  if (size() > batch_texts && !is_preparing_) prepare(adding);
 }
 
-/// Makes room for all that threads have claimed.
-void TextIndex::grow() {
+std::size_t TextIndex::next_segment_bytes() const {
+  constexpr std::size_t least_bytes = 1 << 12;
+  return std::clamp(2 * segments_.back().size(), least_bytes, unit_bytes << place_bits);
+}
+
+TextIndex::Address TextIndex::append(std::string_view text) {
+  const std::size_t bytes = divide_up(sizeof(EntryHead) + text.size(), unit_bytes) * unit_bytes;
+  if (text.size() > UINT32_MAX || segments_.size() > address_mask >> place_bits)
+    throw Error("a column's different texts take more than 32 GiB, which is the limit");
+  if (used_bytes_ + bytes > segments_.back().size()) {
+    if (spare_segment_.size() < bytes) spare_segment_ = Buffer<char>(std::max(bytes, next_segment_bytes()));
+    const std::unique_lock lock(growing_);
+    segments_.push_back(std::exchange(spare_segment_, {}));
+    used_bytes_ = 0;
+  }
+  const std::size_t place = std::exchange(used_bytes_, used_bytes_ + bytes);
+  char* const fresh = &segments_.back()[place];
+  const EntryHead head{static_cast<Number>(size()), static_cast<std::uint32_t>(text.size())};
+  std::memcpy(fresh, &head, sizeof head);
+  std::ranges::copy(text, fresh + sizeof head);
+  return addresses_.emplace_back((segments_.size() - 1) << place_bits | place / unit_bytes);
+}
+
+bool TextIndex::lacks_slots(std::size_t more_texts) const {
+  return size() + more_texts > slots_.size() / 4 * 3;
+}
+
+/// Fresh memory is slow to touch. So one thread makes it ready early, while the others go on adding.
+void TextIndex::prepare(std::unique_lock<std::mutex>& adding) {
+  const std::size_t slots = slots_for(size()) > slots_.size() ? slots_for(size()) : 0;
+  const std::size_t bytes = spare_segment_.empty() ? next_segment_bytes() : 0;
+  if (slots + bytes == 0) return;
+  is_preparing_ = true;
+  adding.unlock();
+  Buffer<Slot> larger(slots, 0);
+  Buffer<char> segment(bytes, 0);
+  adding.lock();
+  is_preparing_ = false;
+  if (bytes > 0) spare_segment_ = std::move(segment);
+  if (slots > slots_.size()) grow(std::move(larger));
+}
+
+/// Slots keep the order of their hashes, so this is one sweep that reads no text.
+void TextIndex::grow(Buffer<Slot> larger) {
+  const int shift = std::countl_zero(larger.size()) + 1;
+  for (const Slot slot : slots_) {
+    if (slot == 0) continue;
+    std::size_t place = (slot & ~address_mask) >> shift;
+    while (larger[place] != 0) place = (place + 1) & (larger.size() - 1);
+    larger[place] = slot;
+  }
   const std::unique_lock lock(growing_);
-  if (claimed_bytes_ > entries_.size()) {
-    Buffer<char> larger(2 * claimed_bytes_);
-    std::memcpy(larger.data(), entries_.data(), entries_.size());
-    entries_ = std::move(larger);
-  }
-  if (slots_for(claimed_slots_) <= slots_.size()) return;
-  const Buffer<Slot> old = std::exchange(slots_, Buffer<Slot>(slots_for(3 * claimed_slots_), 0));
-  constexpr std::size_t ahead = 32;
-  for (std::size_t i = 0; i < old.size(); ++i) {
-    if (i + ahead < old.size()) __builtin_prefetch(entry(old[i + ahead]));
-    if (old[i] == 0) continue;
-    std::size_t place = home(hash_of(text_of(entry(old[i]))));
-    while (slots_[place] != 0) place = after(place);
-    slots_[place] = old[i];
-  }
+  slots_.swap(larger);
+  shift_ = shift;
 }
 
 }  // namespace clustcmp

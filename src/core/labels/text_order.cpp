@@ -3,6 +3,8 @@
 #include <endian.h>
 
 #include <algorithm>
+#include <cstring>
+#include <mutex>
 #include <vector>
 
 #include "clustcmp/core/base/radix_sort.hpp"
@@ -10,55 +12,95 @@
 namespace clustcmp {
 namespace {
 
-struct Entry {
-  std::uint64_t word;  // eight bytes of the text, the first on top
-  ClusterId place;
-};
-
-/// Entries whose texts agree before `depth`.
+/// Texts that agree before `depth`, and scratch space for them.
 struct Tie {
-  std::size_t begin;
-  std::size_t size;
-  std::size_t depth;
+  std::span<PlacedText> texts;
+  std::span<PlacedText> spare;
+  std::size_t depth = 0;
 };
 
 constexpr std::size_t small_tie = 16;
+constexpr std::size_t task_texts = 1 << 16;
+constexpr std::size_t ahead = 32;
 
 std::uint64_t word_at(std::string_view text, std::size_t depth) {
   std::uint64_t word = 0;
-  if (depth < text.size()) text.copy(reinterpret_cast<char*>(&word), sizeof word, depth);
+  if (depth + sizeof word <= text.size()) {
+    std::memcpy(&word, text.data() + depth, sizeof word);
+  } else if (depth < text.size()) {
+    text.copy(reinterpret_cast<char*>(&word), sizeof word, depth);
+  }
   return be64toh(word);
+}
+
+std::size_t common_length(std::span<const PlacedText> texts) {
+  std::string_view prefix = texts.front().text();
+  for (const PlacedText& text : texts) {
+    if (prefix.empty()) break;
+    if (!text.text().starts_with(prefix))
+      prefix = {prefix.begin(), std::ranges::mismatch(prefix, text.text()).in1};
+  }
+  return prefix.size();
+}
+
+/// Sorts by the next eight bytes, finishes the small ties that are left, and appends the others to `ties`.
+void refine(const Tie& tie, std::vector<Tie>& ties, const Execution& execution) {
+  const std::span<PlacedText> texts = tie.texts;
+  if (std::ranges::none_of(texts, [&](const PlacedText& text) { return text.size > tie.depth; }))
+    return void(std::ranges::sort(texts, {}, &PlacedText::size));
+  execution.for_ranges(texts.size(), task_texts, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (i + ahead < end) __builtin_prefetch(texts[i + ahead].data + tie.depth);
+      texts[i].word = word_at(texts[i].text(), tie.depth);
+    }
+  });
+  radix_sort(
+      texts, tie.spare, [](const PlacedText& text) { return text.word; }, execution);
+
+  std::vector<std::size_t> borders{0};
+  while (borders.back() < texts.size()) {
+    const std::size_t last = std::min(borders.back() + task_texts, texts.size()) - 1;
+    borders.push_back(std::ranges::upper_bound(texts, texts[last].word, {}, &PlacedText::word) -
+                      texts.begin());
+  }
+  std::mutex mutex;
+  execution.for_each(borders.size() - 1, [&](std::size_t task, unsigned /*worker*/) {
+    const std::size_t limit = borders[task + 1];
+    for (std::size_t begin = borders[task], end = begin; begin < limit; begin = end) {
+      for (; end < limit && texts[end].word == texts[begin].word; ++end) {
+        const std::size_t later = std::min(end + ahead, limit - 1);
+        if (later == end || texts[later].word != texts[later - 1].word) continue;
+        texts[later - 1].prefetch();
+        texts[later].prefetch();
+      }
+      const std::span tied = texts.subspan(begin, end - begin);
+      if (tied.size() > small_tie) {
+        const std::scoped_lock lock(mutex);
+        ties.push_back({tied, tie.spare.subspan(begin, tied.size()), tie.depth + sizeof(PlacedText::word)});
+      } else if (tied.size() > 1) {
+        std::ranges::sort(tied, {}, &PlacedText::text);
+      }
+    }
+  });
 }
 
 }  // namespace
 
-Buffer<ClusterId> text_order(std::span<const std::string_view> texts, const Execution& execution) {
-  Buffer<Entry> entries(texts.size());
-  Buffer<Entry> spare(texts.size());
-  for (ClusterId place = 0; place < texts.size(); ++place) entries[place].place = place;
-  const auto text_of = [&](const Entry& entry) { return texts[entry.place]; };
-
-  for (std::vector<Tie> ties{{0, texts.size(), 0}}; !ties.empty();) {
-    const Tie tie = ties.back();
-    ties.pop_back();
-    const std::span tied = std::span(entries).subspan(tie.begin, tie.size);
-    const auto goes_on = [&](const Entry& entry) { return text_of(entry).size() > tie.depth; };
-    if (tie.size <= small_tie || std::ranges::none_of(tied, goes_on)) {
-      std::ranges::sort(tied, {}, text_of);
-      continue;
-    }
-    for (Entry& entry : tied) entry.word = word_at(text_of(entry), tie.depth);
-    radix_sort(
-        tied, std::span(spare).first(tie.size), [](const Entry& entry) { return entry.word; }, execution);
-    for (std::size_t begin = 0, end = 0; begin < tie.size; begin = end) {
-      while (end < tie.size && tied[end].word == tied[begin].word) ++end;
-      if (end - begin > 1) ties.push_back({tie.begin + begin, end - begin, tie.depth + sizeof(Entry::word)});
-    }
+void sort_texts(std::span<PlacedText> texts, const Execution& execution) {
+  if (texts.empty()) return;
+  Buffer<PlacedText> spare(texts.size());
+  for (std::vector<Tie> ties{{texts, spare, common_length(texts)}}; !ties.empty();) {
+    // A large tie takes all threads, and a small one takes one.
+    const auto small =
+        std::ranges::partition(ties, [](const Tie& tie) { return tie.texts.size() > task_texts; });
+    std::vector<std::vector<Tie>> next(execution.threads());
+    for (const Tie& tie : std::span(ties.begin(), small.begin())) refine(tie, next[0], execution);
+    execution.for_each(small.size(), [&](std::size_t task, unsigned worker) {
+      refine(small.begin()[static_cast<std::ptrdiff_t>(task)], next[worker], Execution());
+    });
+    ties.clear();
+    for (const std::vector<Tie>& part : next) ties.insert(ties.end(), part.begin(), part.end());
   }
-
-  Buffer<ClusterId> order(texts.size());
-  std::ranges::transform(entries, order.begin(), &Entry::place);
-  return order;
 }
 
 }  // namespace clustcmp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clustcmp/core/base/radix_sort.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp {
 namespace {
@@ -18,6 +19,9 @@ void extend(Buffer<T>& buffer, std::span<const T> values) {
   std::memcpy(buffer.data() + buffer.size() - values.size(), values.data(), values.size_bytes());
 }
 
+/// Less work than this does not pay for starting a thread.
+constexpr std::size_t cells_per_thread = 1 << 17;
+
 bool changes_nothing(const ClusterMap& map) {
   ClusterId expected = 0;
   return map.size == map.places.size() &&
@@ -27,31 +31,45 @@ bool changes_nothing(const ClusterMap& map) {
 /// Sums cells, given in any order, into one row.
 class RowGatherer {
  public:
-  explicit RowGatherer(ClusterId column_count) : sums_(column_count, 0) {}
-
-  [[nodiscard]] const Count* sum(ClusterId column) const { return &sums_[column]; }
+  explicit RowGatherer(ClusterId column_count) : column_count_(column_count) {}
 
   void add(ClusterId column, Count count) {
-    if (sums_[column] == 0) columns_.push_back(column);
-    sums_[column] += count;
+    if (is_spread_) return void(sums_[column] += count);
+    cells_.emplace_back(column, count);
+    if (cells_.size() * columns_per_sorted_cell < column_count_) return;
+    is_spread_ = true;
+    sums_.resize(column_count_, 0);
+    for (const auto& [place, weight] : cells_) sums_[place] += weight;
+    cells_.clear();
   }
 
   void append_to(MatrixBuilder& builder) {
-    if (columns_.size() * 16 < sums_.size()) {
-      std::ranges::sort(columns_);
-    } else {
-      columns_.clear();
-      for (ClusterId column = 0; column < sums_.size(); ++column) {
-        if (sums_[column] != 0) columns_.push_back(column);
-      }
+    if (cells_.size() > 1) std::ranges::sort(cells_, {}, &std::pair<ClusterId, Count>::first);
+    for (const auto& [column, count] : cells_) list(column, count);
+    for (ClusterId column = 0; is_spread_ && column < column_count_; ++column) {
+      if (sums_[column] != 0) list(column, std::exchange(sums_[column], 0));
     }
-    for (const ClusterId column : columns_) counts_.push_back(std::exchange(sums_[column], 0));
     builder.append({{}, columns_, counts_});
-    columns_.clear(), counts_.clear();
+    is_spread_ = false;
+    cells_.clear();
+    columns_.clear();
+    counts_.clear();
   }
 
  private:
+  /// A fuller row is summed in an array of all columns.
+  static constexpr std::size_t columns_per_sorted_cell = 32;
+
+  void list(ClusterId column, Count count) {
+    if (!columns_.empty() && columns_.back() == column) return void(counts_.back() += count);
+    columns_.push_back(column);
+    counts_.push_back(count);
+  }
+
+  ClusterId column_count_;
+  bool is_spread_ = false;
   Buffer<Count> sums_;
+  std::vector<std::pair<ClusterId, Count>> cells_;
   std::vector<ClusterId> columns_;
   std::vector<Count> counts_;
 };
@@ -61,23 +79,18 @@ struct RowMove {
   ClusterId to;
 };
 
-/// A short row is a chain of four cache misses, so each link is fetched for a row further ahead.
+/// A short row is a chain of three cache misses, so each link is fetched for a row further ahead.
 [[gnu::always_inline]] inline void prefetch_rows(const Matrix<Count>& counts, std::span<const RowMove> moves,
-                                                 const ClusterMap& columns, const RowGatherer& gatherer) {
+                                                 const ClusterMap& columns) {
   constexpr std::size_t step = 8;
-  if (moves.size() <= 4 * step) return;
-  const auto first_cells = [&](std::size_t ahead) {
-    const auto cells = counts.row(moves[ahead].from).columns;
-    return cells.first(std::min(cells.size(), step));
-  };
-  __builtin_prefetch(&counts.arrays().starts[moves[4 * step].from]);
-  const RowView<Count> row = counts.row(moves[3 * step].from);
+  if (moves.size() <= 3 * step) return;
+  const auto row_ahead = counts.row(moves[step].from).columns;
+  __builtin_prefetch(&counts.arrays().starts[moves[3 * step].from]);
+  const RowView<Count> row = counts.row(moves[2 * step].from);
   __builtin_prefetch(row.columns.data());
   __builtin_prefetch(row.weights.data());
-  for (const ClusterId column : first_cells(2 * step)) __builtin_prefetch(&columns.places[column]);
-  for (const ClusterId column : first_cells(step)) {
-    if (columns.places[column] != no_cluster) __builtin_prefetch(gatherer.sum(columns.places[column]));
-  }
+  for (const ClusterId column : row_ahead.first(std::min(row_ahead.size(), step)))
+    __builtin_prefetch(&columns.places[column]);
 }
 
 }  // namespace
@@ -85,6 +98,9 @@ struct RowMove {
 MatrixBuilder::MatrixBuilder(ClusterId column_count) : scratch_(column_count) {
   arrays_.column_count = column_count;
 }
+
+MatrixBuilder::MatrixBuilder(Matrix<Count> first_rows)
+    : arrays_(std::move(first_rows).arrays()), scratch_(arrays_.column_count) {}
 
 void MatrixBuilder::reserve(ClusterId rows, std::size_t narrow_rows, std::size_t listed_cells) {
   arrays_.starts.reserve(std::size_t{rows} + 1);
@@ -105,6 +121,21 @@ void MatrixBuilder::append(const RowView<Count>& row) {
   arrays_.starts.push_back(arrays_.columns.size());
 }
 
+void MatrixBuilder::append(const Matrix<Count>& rows) {
+  const MatrixArrays<Count>& more = rows.arrays();
+  if (!more.narrow_slots.empty()) {
+    const auto before = static_cast<ClusterId>(arrays_.narrow.size() / arrays_.column_count);
+    arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
+    for (const ClusterId slot : more.narrow_slots)
+      arrays_.narrow_slots.push_back(slot == no_cluster ? slot : before + slot);
+  }
+  for (const std::uint64_t end : std::span(more.starts).subspan(1))
+    arrays_.starts.push_back(arrays_.columns.size() + end);
+  extend(arrays_.narrow, std::span(more.narrow));
+  extend(arrays_.columns, std::span(more.columns));
+  extend(arrays_.weights, std::span(more.weights));
+}
+
 Matrix<Count> MatrixBuilder::finish() && {
   if (!arrays_.narrow_slots.empty()) arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
   return Matrix<Count>(std::move(arrays_));
@@ -118,21 +149,34 @@ Matrix<Count> regroup(Matrix<Count> counts, const ClusterMap& rows, const Cluste
   radix_sort(
       moves, [](RowMove move) { return move.to; }, execution);
 
-  MatrixBuilder builder(columns.size);
-  builder.reserve(rows.size, counts.arrays().narrow.size() / std::max(1U, counts.columns()),
-                  counts.arrays().columns.size());
-  RowGatherer gatherer(columns.size);
-  std::span<const RowMove> left = moves;
-  for (ClusterId row = 0; row < rows.size; ++row) {
-    for (; !left.empty() && left.front().to == row; left = left.subspan(1)) {
-      prefetch_rows(counts, left, columns, gatherer);
-      counts.row(left.front().from).for_each([&](ClusterId column, Count count) {
-        if (columns.places[column] != no_cluster) gatherer.add(columns.places[column], count);
-      });
+  const MatrixArrays<Count>& arrays = counts.arrays();
+  const std::size_t work = arrays.columns.size() + arrays.narrow.size() + counts.rows();
+  std::vector<Matrix<Count>> parts(std::min<std::size_t>(execution.threads(), work / cells_per_thread + 1));
+  execution.for_each(parts.size(), [&](std::size_t part, unsigned /*worker*/) {
+    const Range own = even_part(rows.size, part, parts.size());
+    // The first part has room for all, so that the others can be appended. Room that stays unused costs
+    // nothing.
+    const std::size_t share = part == 0 ? 1 : parts.size();
+    MatrixBuilder builder(columns.size);
+    builder.reserve(rows.size / share, arrays.narrow.size() / std::max(1U, counts.columns()) / share,
+                    arrays.columns.size() / std::max<std::size_t>(share / 2, 1));
+    RowGatherer gatherer(columns.size);
+    std::span<const RowMove> left(std::ranges::lower_bound(moves, own.begin, {}, &RowMove::to), moves.end());
+    for (ClusterId row = own.begin; row < own.end; ++row) {
+      for (; !left.empty() && left.front().to == row; left = left.subspan(1)) {
+        prefetch_rows(counts, left, columns);
+        counts.row(left.front().from).for_each([&](ClusterId column, Count count) {
+          if (columns.places[column] != no_cluster) gatherer.add(columns.places[column], count);
+        });
+      }
+      gatherer.append_to(builder);
     }
-    gatherer.append_to(builder);
-  }
-  return std::move(builder).finish();
+    parts[part] = std::move(builder).finish();
+  });
+  counts = {};
+  MatrixBuilder whole(std::move(parts.front()));
+  for (Matrix<Count>& part : std::span(parts).subspan(1)) whole.append(std::exchange(part, {}));
+  return std::move(whole).finish();
 }
 
 }  // namespace clustcmp

@@ -35,7 +35,6 @@ std::vector<ListBlock> cut_blocks(const TextFile& file, std::size_t number, List
 
 struct Tally {
   std::uint64_t members = 0;
-  std::uint64_t bytes = 0;
   std::uint64_t clusters = 0;
   std::vector<std::string> names;
   std::vector<Key> centroids;
@@ -52,8 +51,7 @@ std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock>
   execution.for_each(blocks.size(), [&](std::size_t task, unsigned worker) {
     Members& members = workers[worker].members;
     members.split(file, {blocks[task].begin, blocks[task].end}, blocks[task].starts_within_line, dialect);
-    Tally tally{members.ids.size(), 0, members.clusters, {}, members.centroids};
-    for (const std::string_view id : members.ids) tally.bytes += id.size();
+    Tally tally{members.ids.size(), members.clusters, {}, members.centroids};
     for (const Members::Run& run : members.runs) {
       if (members.names > 0 && run.number > 0) tally.names.emplace_back(run.name);
     }
@@ -132,7 +130,6 @@ ListIndex index_lists(const TextFiles& files, ListDialect dialect, const Executi
       block.name = name;
       if (tally.members > 0) index.blocks.push_back(std::move(block));
       index.members += tally.members;
-      index.bytes += tally.bytes;
       clusters += static_cast<Key>(tally.clusters);
       names += static_cast<Key>(tally.named);
       if (!tally.names.empty()) name = tally.names.back();

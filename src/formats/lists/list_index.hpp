@@ -21,7 +21,6 @@ struct ListIndex {
   ListDialect dialect;
   std::vector<ListBlock> blocks;  // those that hold members
   std::uint64_t members = 0;
-  std::uint64_t bytes = 0;  // of their ids
   bool is_named = false;
 };
 

@@ -16,7 +16,7 @@ namespace clustcmp {
 
 CLUSTCMP_PACKED(ListDialect, kind, separator)
 CLUSTCMP_PACKED(ListBlock, file, begin, end, starts_within_line, first_member, base, name)
-CLUSTCMP_PACKED(ListIndex, dialect, blocks, members, bytes, is_named)
+CLUSTCMP_PACKED(ListIndex, dialect, blocks, members, is_named)
 
 namespace {
 
@@ -137,30 +137,25 @@ class ListStore final : public Store {
                        path_, name.value_or(""));
   }
 
-  /// A join would miss a repeat where both sides agree row for row. This takes no more memory than it does.
+  /// A join would miss a repeat where both sides agree row for row.
   void check_no_overlap(const Execution& execution) const {
     const ListIndex& index = lists_->index;
-    if (index.members >= TextIndex::absent)
-      throw Error(path_ + " has more than 4,294,967,294 members, which is the limit");
-    TextIndex seen(index.members, index.bytes, execution);
+    const ColumnPtr members = column(members_.key, ReadAs::cells);
+    TextIndex seen(index.members);
+    Buffer<TextIndex::Number> numbers(index.members);
+    scan_texts(*members, {0, index.members}, execution,
+               [&](std::uint64_t row, Texts ids) { seen.insert(ids, std::span(numbers).subspan(row)); });
+    if (seen.size() == index.members) return;
+    std::vector<bool> is_met(seen.size());
+    std::uint64_t second = 0;
+    for (; !is_met[numbers[second]]; ++second) is_met[numbers[second]] = true;
     const ColumnPtr clusters = column("", ReadAs::labels);
-    scan_texts(
-        *column(members_.key, ReadAs::cells), {0, index.members}, execution,
-        [&](std::uint64_t row, Texts ids) {
-          std::vector<TextIndex::Number> rows(ids.size());
-          seen.insert(ids, row, rows);
-          for (std::size_t i = 0; i < ids.size(); ++i) {
-            if (rows[i] == row + i) continue;
-            throw Error(fmt::format(
-                "{} lists {} twice, in the clusters {} and {}, and clusters that overlap cannot be "
-                "compared{}",
-                path_, excerpt(ids[i]),
-                excerpt(text_at(*clusters, std::min<std::uint64_t>(rows[i], row + i))),
-                excerpt(text_at(*clusters, std::max<std::uint64_t>(rows[i], row + i))),
-                index.dialect.kind == ListKind::cdhit ? "; CD-HIT cuts names short unless it is given -d 0"
-                                                      : ""));
-          }
-        });
+    throw Error(fmt::format(
+        "{} lists {} twice, in the clusters {} and {}, and clusters that overlap cannot be compared{}", path_,
+        excerpt(seen.text(numbers[second])),
+        excerpt(text_at(*clusters, std::ranges::find(numbers, numbers[second]) - numbers.begin())),
+        excerpt(text_at(*clusters, second)),
+        index.dialect.kind == ListKind::cdhit ? "; CD-HIT cuts names short unless it is given -d 0" : ""));
   }
 
  private:

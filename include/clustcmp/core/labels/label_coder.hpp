@@ -7,6 +7,7 @@
 
 #include "clustcmp/core/count/counter.hpp"
 #include "clustcmp/core/labels/number_text.hpp"
+#include "clustcmp/core/labels/text_index.hpp"
 #include "clustcmp/core/table/matrix_builder.hpp"
 #include "clustcmp/core/table/table.hpp"
 
@@ -35,20 +36,37 @@ struct DecodedKeys {
   ClusterMap clusters;  // by position among the keys
 };
 
-/// Turns one side's labels into keys for counting, and the keys that occurred back into labels.
-class LabelCoder {
+/// Turns one side's labels into keys for counting.
+class LabelEncoder {
  public:
-  explicit LabelCoder(LabelType type);
-  LabelCoder(LabelCoder&&) noexcept;
-  LabelCoder& operator=(LabelCoder&&) noexcept;
-  ~LabelCoder();
+  explicit LabelEncoder(LabelType type) : type_(type) {}
+  virtual ~LabelEncoder() = default;
 
   [[nodiscard]] LabelType type() const { return type_; }
 
   /// Writes the key of each text, trimmed of spaces, to `keys`. A plain_number is its own key, and other
-  /// texts count down from -1. An empty one decodes as missing. Threads may call this at the same time.
+  /// texts count down from -1 as `number` says. An empty one decodes as missing.
   void encode(std::span<const std::string_view> texts, std::span<Key> keys);
+  /// False if a key holds only until the next block of items is read.
+  [[nodiscard]] virtual bool keeps_keys() const { return true; }
 
+ private:
+  virtual void number(std::span<const std::string_view> texts, std::span<TextIndex::Number> numbers) = 0;
+
+  LabelType type_;
+};
+
+/// Gives equal labels equal keys, and turns the keys that occurred back into labels. Threads may encode at
+/// the same time.
+class LabelCoder final : public LabelEncoder {
+ public:
+  explicit LabelCoder(LabelType type)
+      : LabelEncoder(type), dictionary_(is_text(type) ? std::make_unique<TextIndex>() : nullptr) {}
+
+  /// The text of a negative key.
+  [[nodiscard]] std::string_view text_while_encoding(Key key) const {
+    return dictionary_->text_while_inserting(-1 - key);
+  }
   /// Appends the label that `key` stands for to `text`.
   void spell(Key key, std::string& text) const;
 
@@ -60,13 +78,14 @@ class LabelCoder {
   [[nodiscard]] DecodedKeys decode(Buffer<Key> keys, bool by_value, const Execution& execution) const;
 
  private:
-  class Dictionary;
-
+  void number(std::span<const std::string_view> texts, std::span<TextIndex::Number> numbers) override {
+    dictionary_->insert(texts, numbers);
+  }
+  [[nodiscard]] std::string_view text_of(Key key) const { return dictionary_->text(-1 - key); }
   [[nodiscard]] DecodedKeys decode_by_value(std::span<const Key> keys) const;
   [[nodiscard]] DecodedKeys decode_as_bytes(std::span<const Key> keys, const Execution& execution) const;
 
-  LabelType type_;
-  std::unique_ptr<Dictionary> dictionary_;
+  std::unique_ptr<TextIndex> dictionary_;
 };
 
 /// Puts counts under their labels. Items with a missing label drop out.

@@ -16,10 +16,12 @@ class Labels {
   Labels() = default;
   /// The labels are `keys[i] + offset`, as of an int64 array (offset 0) or a uint64 one (offset 2^63).
   Labels(Buffer<Key> keys, WholeNumber offset);
-  /// An empty set of text labels.
-  [[nodiscard]] static Labels of_text();
+  /// Texts that lie end to end in `bytes`.
+  [[nodiscard]] static Labels of_text(Buffer<Key> ends = {}, Buffer<char> bytes = {});
 
   void reserve(std::size_t labels) { words_.reserve(labels); }
+  /// Keeps its kind and its room.
+  void clear();
   void append(WholeNumber number);
   void append(std::string_view text);
   void append(const Labels& other, ClusterId cluster) {

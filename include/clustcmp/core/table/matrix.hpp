@@ -29,7 +29,8 @@ class Matrix {
 
   [[nodiscard]] ClusterId rows() const { return static_cast<ClusterId>(arrays_.starts.size() - 1); }
   [[nodiscard]] ClusterId columns() const { return arrays_.column_count; }
-  [[nodiscard]] const MatrixArrays<Weight>& arrays() const { return arrays_; }
+  [[nodiscard]] const MatrixArrays<Weight>& arrays() const& { return arrays_; }
+  [[nodiscard]] MatrixArrays<Weight> arrays() && { return std::move(arrays_); }
 
   [[nodiscard]] RowView<Weight> row(ClusterId row) const {
     const std::uint64_t start = arrays_.starts[row];

@@ -12,10 +12,13 @@ namespace clustcmp {
 class MatrixBuilder {
  public:
   explicit MatrixBuilder(ClusterId column_count);
+  explicit MatrixBuilder(Matrix<Count> first_rows);
 
   /// Saves copying when what is to come stays within these.
   void reserve(ClusterId rows, std::size_t narrow_rows, std::size_t listed_cells);
   void append(const RowView<Count>& row);
+  /// They have as many columns, and are in their smallest forms.
+  void append(const Matrix<Count>& rows);
   [[nodiscard]] Matrix<Count> finish() &&;
 
  private:

@@ -1,4 +1,5 @@
 #include <arrow/extension/uuid.h>
+#include <arrow/util/binary_view_util.h>
 #include <arrow/util/bit_util.h>
 #include <arrow/util/decimal.h>
 #include <parquet/arrow/schema.h>
@@ -42,7 +43,7 @@ TypePtr array_type(const parquet::ColumnDescriptor& column) {
       return arrow::float64();
     default:
       if (logical.is_decimal()) return decimal(arrow::Type::DECIMAL256);
-      if (column.physical_type() == parquet::Type::BYTE_ARRAY) return arrow::large_binary();
+      if (column.physical_type() == parquet::Type::BYTE_ARRAY) return arrow::binary_view();
       if (logical.is_float16()) return arrow::float16();
       return logical.is_UUID() ? arrow::extension::uuid() : arrow::fixed_size_binary(column.type_length());
   }
@@ -66,16 +67,27 @@ class Scratch {
   std::shared_ptr<arrow::ResizableBuffer> buffer_ = checked(arrow::AllocateResizableBuffer(0));
 };
 
+/// The values stay where the library decoded them, which is in one buffer.
 ArrayPtr binary_array(std::span<const parquet::ByteArray> values, std::shared_ptr<arrow::Buffer> validity,
-                      Scratch& offsets, Scratch& bytes) {
-  auto* const ends = offsets.hold<std::int64_t>(std::ssize(values) + 1);
-  ends[0] = 0;
-  for (std::size_t place = 0; place < values.size(); ++place)
-    ends[place + 1] = ends[place] + values[place].len;
-  auto* out = bytes.hold<std::uint8_t>(ends[values.size()]);
-  for (const parquet::ByteArray& value : values) out = std::copy_n(value.ptr, value.len, out);
-  return array_of(arrow::large_binary(), std::ssize(values),
-                  {std::move(validity), offsets.buffer(), bytes.buffer()});
+                      Scratch& views) {
+  std::uintptr_t begin = UINTPTR_MAX;
+  std::uintptr_t end = 0;
+  for (const parquet::ByteArray& value : values) {
+    if (value.len == 0) continue;
+    begin = std::min(begin, reinterpret_cast<std::uintptr_t>(value.ptr));
+    end = std::max(end, reinterpret_cast<std::uintptr_t>(value.ptr + value.len));
+  }
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(
+      begin = std::min(begin, end));  // NOLINT(performance-no-int-to-ptr)
+  if (end - begin > INT32_MAX) throw std::runtime_error("a page holds more than 2 GiB of text");
+  std::ranges::transform(values, views.hold<arrow::BinaryViewType::c_type>(std::ssize(values)),
+                         [&](const parquet::ByteArray& value) {
+                           if (value.len == 0) return arrow::BinaryViewType::c_type{};
+                           return arrow::util::ToBinaryView(value.ptr, static_cast<std::int32_t>(value.len),
+                                                            0, static_cast<std::int32_t>(value.ptr - bytes));
+                         });
+  return array_of(arrow::binary_view(), std::ssize(values),
+                  {std::move(validity), views.buffer(), std::make_shared<arrow::Buffer>(bytes, end - begin)});
 }
 
 template <class Physical>
@@ -182,9 +194,8 @@ class ParquetReader final : public ReaderBase {
       return reader_->ReadBatchWithDictionary(count, levels, nullptr, codes, found, &names, &name_count);
     });
     if (!dictionary_) {
-      Scratch offsets;
-      Scratch bytes;
-      dictionary_ = binary_array({names, names + name_count}, nullptr, offsets, bytes);
+      Scratch views;
+      dictionary_ = binary_array({names, names + name_count}, nullptr, views);
     }
     // As unsigned numbers, damaged codes are all beyond the dictionary.
     const ArrayPtr indices = array_of(arrow::uint32(), count, {validity_, values_.buffer()});
@@ -212,7 +223,7 @@ class ParquetReader final : public ReaderBase {
                              : checked(arrow::Decimal256::FromBigEndian(bytes.data(), bytes.size()));
       });
     } else if constexpr (std::same_as<Value, parquet::ByteArray>) {
-      return binary_array(values, validity_, offsets_, bytes_);
+      return binary_array(values, validity_, bytes_);
     } else {
       const std::int64_t width = descriptor_.type_length();
       auto* const out = bytes_.hold<std::uint8_t>(count * width);
@@ -240,7 +251,7 @@ class ParquetReader final : public ReaderBase {
   ChunkPages* pages_ = nullptr;  // the reader's
   ArrayPtr dictionary_;
 
-  Scratch values_, levels_, offsets_, bytes_;
+  Scratch values_, levels_, bytes_;
   std::shared_ptr<arrow::Buffer> validity_;  // null until a value is
 };
 
