@@ -26,26 +26,44 @@ PlacedRows::PlacedRows(Matrix<Count> counts, Buffer<ClusterId> row_places, Buffe
     : counts_(std::move(counts)),
       places_(std::move(row_places)),
       column_count_(column_count),
-      move_(std::move(column_places)),
       moved_(column_count),
-      form_(column_count) {}
+      form_(column_count),
+      sum_(column_count) {
+  if (counts_.columns() == column_count) return;
+  if (!counts_.arrays().narrow.empty()) {
+    move_.emplace(std::move(column_places));
+    return;
+  }
+  MatrixArrays<Count> arrays = std::move(counts_).arrays();
+  for (ClusterId& column : arrays.columns) column = column_places[column];
+  arrays.column_count = column_count;
+  counts_ = Matrix<Count>(std::move(arrays));
+}
+
+RowView<Count> PlacedRows::placed(ClusterId row) {
+  return move_ ? form_.smallest_form(moved_.moved(counts_.row(row), *move_)) : counts_.row(row);
+}
 
 ClusterId PlacedRows::write(Range rows, RowWriter writer) {
-  constexpr std::size_t ahead = 32;
-  const bool keeps_columns = counts_.columns() == column_count_;
-  const MatrixArrays<Count>& arrays = counts_.arrays();
   ClusterId row = std::ranges::lower_bound(places_, rows.begin) - places_.begin();
   for (; row < places_.size() && places_[row] < rows.end; ++row) {
-    RowView<Count> cells = counts_.row(row);
-    if (!keeps_columns) {
-      const std::size_t last = std::min(arrays.starts[row + 1] + ahead, arrays.columns.size());
-      for (std::size_t cell = last - std::min(ahead, cells.columns.size()); cell < last; ++cell)
-        move_.prefetch(arrays.columns[cell]);
-      cells = form_.smallest_form(moved_.moved(cells, move_));
-    }
-    if (!writer.append(places_[row], cells)) return places_[row];
+    if (!writer.append(places_[row], placed(row))) return places_[row];
   }
   return rows.end;
+}
+
+void PlacedRows::add_to(RowReader sums, Range rows, MatrixBuilder& table) {
+  ClusterId own = std::ranges::lower_bound(places_, rows.begin) - places_.begin();
+  for (ClusterId row = rows.begin; row < rows.end; ++row) {
+    const RowView<Count> here =
+        own < places_.size() && places_[own] == row ? placed(own++) : RowView<Count>();
+    if (sums.row() != row) {
+      table.append(here);
+      continue;
+    }
+    table.append(here.narrow.empty() && here.columns.empty() ? sums.cells() : sum_.sum(here, sums.cells()));
+    sums.advance();
+  }
 }
 
 DealtRows deal_rows(PlacedRows& local, ClusterId row_count, std::size_t range_words, const Ranks& ranks) {

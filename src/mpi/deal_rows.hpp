@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "clustcmp/core/table/matrix_builder.hpp"
 #include "engine/ranks.hpp"
 #include "mpi/row_format.hpp"
 
@@ -19,14 +21,19 @@ class PlacedRows {
 
   /// Appends those of `rows` that it has while they fit. Returns the first that did not, or their end.
   ClusterId write(Range rows, RowWriter writer);
+  /// Appends `rows` to a table, each with its like among `sums`. Every one is here or there.
+  void add_to(RowReader sums, Range rows, MatrixBuilder& table);
 
  private:
+  [[nodiscard]] RowView<Count> placed(ClusterId row);
+
   Matrix<Count> counts_;
   Buffer<ClusterId> places_;
   ClusterId column_count_;
-  ColumnMove move_;
+  std::optional<ColumnMove> move_;  // unless the columns are in their places
   CountRow moved_;
   CountRow form_;
+  CountRow sum_;
 };
 
 struct DealtRows {

@@ -73,7 +73,8 @@ void merge_labels(const Parcels& parcels, Visit visit) {
   const auto better = [&](std::size_t left, std::size_t right) {
     if (readers[left].at_end()) return right;
     if (readers[right].at_end()) return left;
-    return readers[right].front() < readers[left].front() ? right : left;
+    const std::size_t is_right = readers[right].front() < readers[left].front() ? 1 : 0;
+    return left ^ ((left ^ right) & -is_right);  // a branch would be a coin toss
   };
   for (std::size_t node = 2 * senders - 1; node > 0; --node)
     winners[node] = node >= senders ? node - senders : better(winners[2 * node], winners[2 * node + 1]);

@@ -69,6 +69,13 @@ class PageReducer {
   }
 
   void merge(Words from, std::span<Word> into) noexcept {
+    // Rank 0's page is empty.
+    if (rows_of(from).empty() && trailer_of(from).end >= trailer_of(into).end) return;
+    if (rows_of(into).empty() && trailer_of(into).end >= trailer_of(from).end) {
+      std::ranges::copy(rows_of(from), into.begin());
+      into.back() = from.back();
+      return;
+    }
     try {
       merged_.clear();
       merged_.reserve(page_words_);
@@ -120,8 +127,8 @@ void reduce_pages(Range rows, ClusterId column_count, const RowFlow& flow, std::
       const ClusterId end = reducer.reduce(page, written);
       ranks.all_or_none([&] {
         const RowReader sum(reducer.sum(), column_count);
-        if (ranks.is_root()) flow.take(sum);
-        drop_rows_below(end, page, column_count);
+        if (ranks.is_root()) flow.take(sum, end);
+        end == written ? page.clear() : drop_rows_below(end, page, column_count);
         fill_page();
       });
       if (end == rows.end) return;

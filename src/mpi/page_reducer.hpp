@@ -11,8 +11,8 @@ namespace clustcmp {
 struct RowFlow {
   /// Appends the rank's next rows while they fit. Returns the first that did not, or the range's end.
   std::function<ClusterId(RowWriter)> write;
-  /// Is given the sums, in order, on rank 0.
-  std::function<void(RowReader)> take;
+  /// Is given the sums, in order, on rank 0, and the row below which they are complete.
+  std::function<void(RowReader, ClusterId end)> take;
 };
 
 /// Collective. Adds up the ranks' `rows` on rank 0, in rounds of MPI_Reduce over pages of `page_words`. Pages

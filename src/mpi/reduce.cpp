@@ -74,7 +74,8 @@ class Pair {
 
 using WriteRows = decltype(RowFlow::write);
 
-WriteRows writer_of(PlacedRows& local, Range rows) {
+WriteRows writer_of(PlacedRows& local, Range rows, const Ranks& ranks) {
+  if (ranks.is_root()) return [rows](RowWriter /*page*/) { return rows.end; };
   return [&local, rows](RowWriter page) mutable { return rows.begin = local.write(rows, page); };
 }
 
@@ -94,16 +95,17 @@ MatrixBuilder reduce_rows(PlacedRows& local, ClusterId rows, const MpiRanks& ran
     builder.reserve(rows, std::min<std::size_t>(load.long_rows * sizeof(Word) / std::max(1U, columns), rows),
                     2 * load.most_other_cells);
   });
-  // Every row is some rank's, so they arrive without gaps.
+  // Rank 0 is the last to finish, so it spares its own rows the way through the pages.
   ClusterId merged = 0;
-  const auto take = [&](RowReader sums) {
-    for (; sums.row() != no_cluster; sums.advance(), ++merged) builder.append(sums.cells());
+  const auto take = [&](RowReader sums, ClusterId end) {
+    local.add_to(sums, {merged, end}, builder);
+    merged = end;
     execution.report({"merging", merged, rows});
   };
   const auto page_for = [&](std::size_t words) { return std::clamp<std::size_t>(words, 1, sizes.page); };
 
   if (!pays_to_deal(load, rows, columns, sizes, ranks.size())) {
-    reduce_pages({0, rows}, columns, {writer_of(local, {0, rows}), take}, page_for(load.total), ranks);
+    reduce_pages({0, rows}, columns, {writer_of(local, {0, rows}, ranks), take}, page_for(load.total), ranks);
     return builder;
   }
   const DealtRows dealt = deal_rows(local, rows, sizes.range, ranks);
@@ -114,7 +116,7 @@ MatrixBuilder reduce_rows(PlacedRows& local, ClusterId rows, const MpiRanks& ran
       if (!ranks.is_root() && ranks.rank() != owner) return;
       const Pair pair(ranks, owner);
       const WriteRows write =
-          ranks.is_root() ? writer_of(local, owned) : writer_of(RowReader(dealt.sums, columns), owned);
+          ranks.is_root() ? writer_of(local, owned, ranks) : writer_of(RowReader(dealt.sums, columns), owned);
       reduce_pages(owned, columns, {write, take}, page_for(pair.ranks().all_max(dealt.sums.size())),
                    pair.ranks());
     });

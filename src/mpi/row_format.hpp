@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "clustcmp/core/table/count_row.hpp"
 
@@ -90,7 +91,9 @@ class RowWriter {
  private:
   template <class T>
   static std::byte* put(std::byte* place, std::span<const T> values) {
-    return std::ranges::copy(std::as_bytes(values), place).out;
+    if (values.size() != 1) return std::ranges::copy(std::as_bytes(values), place).out;
+    std::memcpy(place, values.data(), sizeof(T));  // needs no call
+    return place + sizeof(T);
   }
 
   Buffer<Word>& words_;

@@ -69,15 +69,13 @@ class Uniter {
     fill_parcels(sent_, ranks_, [&](int rank, Buffer<Word>& parcel) {
       if (rank != 0) return;
       Parcel::open(parcel);
-      typename Parcel::Label last{};
+      united_range_.resize(received_.words.size() + 1);
       merge_labels<Parcel>(received_, [&](auto next, std::size_t sender) {
-        if (size == 0 || next != last) {
-          Parcel::write(next, parcel, 0);
-          last = next;
-          ++size;
-        }
+        united_range_[size] = next;
+        size += size == 0 || next != united_range_[size - 1] ? 1 : 0;
         places_[sender].push_back(size - 1);
       });
+      for (const auto label : std::span(united_range_).first(size)) Parcel::write(label, parcel, 0);
     });
     fill_parcels(answers_, ranks_, [&](int sender, Buffer<Word>& answer) {
       const auto bytes = std::as_bytes(std::span(places_[sender]));
@@ -109,6 +107,7 @@ class Uniter {
   const Ranks& ranks_;
   Labels borders_;
   UnitedLabels united_{local_.is_text() ? Labels::of_text() : Labels()};
+  Buffer<typename Parcel::Label> united_range_;
   Parcels sent_;
   Parcels answers_;
   Parcels received_;

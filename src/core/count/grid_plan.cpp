@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "clustcmp/core/base/radix_sort.hpp"
+#include "core/count/tally.hpp"
 
 namespace clustcmp {
 namespace {
@@ -14,11 +15,10 @@ constexpr ClusterId longest_range = max_clusters / 4;  // so that it fits an axi
 /// emptier, if clearing and scanning it costs less than hashing the entries.
 std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
   constexpr std::uint64_t bytes_per_cell = 48;
-  constexpr std::uint64_t bytes_per_entry = 6;
+  constexpr std::uint64_t bytes_per_entry = 10;
   constexpr std::uint64_t floor = std::uint64_t{1} << 15;
   constexpr std::uint64_t cap = std::uint64_t{160} << 20;
-  const WholeNumber for_all =
-      std::max(WholeNumber{workload.seen} * bytes_per_entry, WholeNumber{workload.announced} * 3 / 2);
+  const WholeNumber for_all = WholeNumber{std::max(workload.seen, workload.announced)} * bytes_per_entry;
   const auto by_work = static_cast<std::uint64_t>(
       std::clamp<WholeNumber>(for_all * (workload.seen - workload.repeats) / workload.seen, floor, cap));
   return std::min(Grid::max_bytes, std::max(cells * bytes_per_cell, by_work));
@@ -111,6 +111,8 @@ std::uint64_t bytes_of(const Axis& rows, const Axis& columns) {
 }  // namespace
 
 std::unique_ptr<Grid> first_grid(const Block& block, Workload workload, const Execution& execution) {
+  constexpr std::uint64_t items_per_long_run = 8;  // at least
+  if (has_long_runs(block)) workload.repeats = workload.seen - workload.seen / items_per_long_run;
   const KeyRange rows = likely_range(block.reference);
   const KeyRange columns = likely_range(block.candidate);
   if (rows.size() > affordable_bytes(0, workload) / columns.size()) return nullptr;
@@ -149,7 +151,8 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
     Axis roomy_rows = with_room(row_axis, current->rows(), workload.widenings);
     Axis roomy_columns = with_room(column_axis, current->columns(), workload.widenings);
     if (bytes_of(roomy_rows, roomy_columns) <= std::min(2 * affordable, Grid::max_bytes)) {
-      row_axis = std::move(roomy_rows), column_axis = std::move(roomy_columns);
+      row_axis = std::move(roomy_rows);
+      column_axis = std::move(roomy_columns);
     }
   }
   return std::make_unique<Grid>(std::move(row_axis), std::move(column_axis), execution);

@@ -16,7 +16,8 @@ Count count_at(const Block& block, std::size_t entry) {
   return block.counts.empty() ? 1 : block.counts[entry];
 }
 
-/// True if, by a sample, nearly all items repeat the one before, as in images and sorted files.
+}  // namespace
+
 bool has_long_runs(const Block& block) {
   return block.counts.empty() && with_keys(block, [](auto reference, auto candidate) {
            constexpr std::size_t sample_step = 37;
@@ -28,8 +29,6 @@ bool has_long_runs(const Block& block) {
            return changes <= most_changes;
          });
 }
-
-}  // namespace
 
 Block part_of(const Block& block, std::size_t first, std::size_t count) {
   count = std::min(count, size(block.reference) - first);

@@ -8,6 +8,9 @@
 
 namespace clustcmp {
 
+/// True if, by a sample, nearly all items repeat the one before, as in images and sorted files.
+[[nodiscard]] bool has_long_runs(const Block& block);
+
 /// One thread's counting. It sends each item to the grid if it has a place there, else to the store.
 class Tally {
  public:

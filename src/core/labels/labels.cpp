@@ -6,9 +6,9 @@
 
 namespace clustcmp {
 
-Labels::Labels(Buffer<Key> keys, WholeNumber offset) : words_(std::move(keys)), negative_(words_.size()) {
+Labels::Labels(Buffer<Key> keys, WholeNumber offset) : words_(std::move(keys)) {
   const auto first_other = std::ranges::partition_point(words_, [&](Key key) { return key + offset < 0; });
-  std::fill_n(negative_.begin(), first_other - words_.begin(), true);
+  negative_.assign(first_other - words_.begin(), true);
   if (offset == 0) return;
   for (Key& word : words_) word = static_cast<Key>(word + offset);
 }
@@ -27,9 +27,9 @@ void Labels::clear() {
   bytes_.clear();
 }
 
-void Labels::append(WholeNumber number) {
-  words_.push_back(static_cast<Key>(number));
-  negative_.push_back(number < 0);
+void Labels::mark_last_negative() {
+  negative_.resize(words_.size());
+  negative_.back() = true;
 }
 
 void Labels::append(std::string_view text) {

@@ -27,12 +27,23 @@ void ColumnMove::copy(std::span<const std::uint8_t> from, std::uint8_t* to) cons
   for (const auto [first, length] : stretches_) std::memcpy(to + places_[first], &from[first], length);
   if (!stretches_.empty()) return;
   const ClusterId* const places = places_.data();
-  for (std::size_t column = 0; column < from.size(); ++column) {
-    if (places[column] != no_cluster) to[places[column]] = from[column];
+  // A column without a place is written too, as a branch could not be foreseen. It holds 0, as `to` does.
+  std::size_t end = from.size();
+  while (end > 0 && places[end - 1] == no_cluster) --end;
+  for (std::size_t column = 0, next = 0; column < end; ++column) {
+    const std::size_t has_place = places[column] != no_cluster ? 1 : 0;
+    next += (places[column] - next) & -has_place;
+    to[next] = from[column];
+    next += has_place;
   }
 }
 
-void CountRow::clear() { narrow_.clear(), columns_.clear(), counts_.clear(), carries_.clear(); }
+void CountRow::clear() {
+  narrow_.clear();
+  columns_.clear();
+  counts_.clear();
+  carries_.clear();
+}
 
 /// Adds a cell that lies past all listed ones, as a byte if the row is narrow and it fits.
 void CountRow::list(ClusterId column, Count count) {
@@ -109,7 +120,10 @@ RowView<Count> CountRow::sum(const RowView<Count>& left, const RowView<Count>& r
     Count count = narrow_[column];
     if (in_left == column) count += left.weights[i++];
     if (in_right == column) count += right.weights[j++];
-    if (in_carries == column) count += max_narrow + 1, ++k;
+    if (in_carries == column) {
+      count += max_narrow + 1;
+      ++k;
+    }
     list(column, count);
   }
 }

@@ -111,6 +111,11 @@ void MatrixBuilder::reserve(ClusterId rows, std::size_t narrow_rows, std::size_t
 
 void MatrixBuilder::append(const RowView<Count>& row) {
   const RowView<Count> stored = scratch_.smallest_form(row);
+  if (stored.narrow.empty() && stored.columns.size() == 1) {  // as most are, in a table of millions
+    arrays_.columns.push_back(stored.columns[0]);
+    arrays_.weights.push_back(stored.weights[0]);
+    return arrays_.starts.push_back(arrays_.columns.size());
+  }
   if (!stored.narrow.empty()) {
     arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
     arrays_.narrow_slots.push_back(static_cast<ClusterId>(arrays_.narrow.size() / arrays_.column_count));

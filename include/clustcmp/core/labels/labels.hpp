@@ -22,7 +22,10 @@ class Labels {
   void reserve(std::size_t labels) { words_.reserve(labels); }
   /// Keeps its kind and its room.
   void clear();
-  void append(WholeNumber number);
+  void append(WholeNumber number) {
+    words_.push_back(static_cast<Key>(number));
+    if (number < 0) mark_last_negative();
+  }
   void append(std::string_view text);
   void append(const Labels& other, ClusterId cluster) {
     other.is_text() ? append(other.text(cluster)) : append(other.number(cluster));
@@ -31,7 +34,8 @@ class Labels {
   [[nodiscard]] bool is_text() const { return is_text_; }
   [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(words_.size()); }
   [[nodiscard]] WholeNumber number(ClusterId cluster) const {
-    return negative_[cluster] ? WholeNumber{words_[cluster]} : static_cast<std::uint64_t>(words_[cluster]);
+    const bool is_negative = words_[cluster] < 0 && cluster < negative_.size() && negative_[cluster];
+    return is_negative ? WholeNumber{words_[cluster]} : static_cast<std::uint64_t>(words_[cluster]);
   }
   [[nodiscard]] std::string_view text(ClusterId cluster) const {
     const Key begin = cluster == 0 ? 0 : words_[cluster - 1];
@@ -43,9 +47,11 @@ class Labels {
   bool operator==(const Labels&) const = default;
 
  private:
+  void mark_last_negative();
+
   bool is_text_ = false;
   Buffer<Key> words_;           // each number's low 64 bits, or where each text ends in bytes_
-  std::vector<bool> negative_;  // the 65th bit of each number
+  std::vector<bool> negative_;  // the 65th bit of each number, up to the last negative one
   Buffer<char> bytes_;
 };
 

@@ -24,8 +24,7 @@ class ColumnMove {
   explicit ColumnMove(Buffer<ClusterId> places);
 
   [[nodiscard]] ClusterId operator[](ClusterId column) const { return places_[column]; }
-  void prefetch(ClusterId column) const { __builtin_prefetch(&places_[column]); }
-  /// Copies a narrow row's bytes to their new places in `to`.
+  /// Copies a narrow row's bytes to their new places in `to`, which is all 0.
   void copy(std::span<const std::uint8_t> from, std::uint8_t* to) const;
 
  private:
