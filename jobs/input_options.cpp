@@ -41,10 +41,9 @@ Request input_request(const Arguments& arguments, const std::vector<std::string>
     if (const auto path = arguments.text(option)) request.outputs.emplace_back(*path);
   }
 
-  constexpr std::uint64_t least_join_memory = 1000;
   InputOptions& options = request.options;
   if (auto words = arguments.list("missing")) options.missing = MissingWords(std::move(*words));
-  options.join_memory = arguments.number("join-memory", least_join_memory, UINT64_MAX);
+  options.join_memory = arguments.number("join-memory", 0, UINT64_MAX);
   options.stack = arguments.has("stack");
   options.lists_reference = arguments.has("lists-reference");
   options.lists_candidate = arguments.has("lists-candidate");

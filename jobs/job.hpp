@@ -6,7 +6,7 @@
 #include "clustcmp/core/base/execution.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/ranks.hpp"
 #include "launcher.hpp"
+#include "ranks/ranks.hpp"
 
 #if CLUSTCMP_MPI
 #include "mpi/world.hpp"

@@ -24,6 +24,7 @@ def compare(
     id: Any = None,
     by_position: bool = False,
     common_items: bool = False,
+    join_memory: int | None = None,
     header: bool | None = None,
     no_header: bool = False,
     missing: Names = None,
@@ -60,6 +61,7 @@ def compare(
     options.id = [str(name) for name in _listed(id)]
     options.by_position = bool(by_position)
     options.common_items = bool(common_items)
+    options.join_memory = join_memory
     options.stack = bool(stack)
     options.allow_unwritten = bool(allow_unwritten)
     options.lists_reference = bool(lists_reference)

@@ -52,6 +52,7 @@ class Options:
     id: list[str]
     by_position: bool
     common_items: bool
+    join_memory: int | None
     header: bool | None
     stack: bool
     allow_unwritten: bool

@@ -52,6 +52,7 @@ void bind_options(nb::module_& module) {
       .def_rw("id", &InputOptions::id)
       .def_rw("by_position", &InputOptions::by_position)
       .def_rw("common_items", &InputOptions::common_items)
+      .def_rw("join_memory", &InputOptions::join_memory)
       .def_rw("header", &InputOptions::header)
       .def_rw("stack", &InputOptions::stack)
       .def_rw("lists_reference", &InputOptions::lists_reference)

@@ -1,2 +1,2 @@
 clustcmp_add_layer(columns)
-target_link_libraries(clustcmp_columns PUBLIC clustcmp::core fmt::fmt-header-only clustcmp_arrow_headers)
+target_link_libraries(clustcmp_columns PUBLIC clustcmp::ranks fmt::fmt-header-only clustcmp_arrow_headers)

@@ -28,22 +28,6 @@ class ChangedColumn final : public Column {
   Change change_;
 };
 
-/// Numbers stay numbers if they are whole. Text is read by value only if that merges no two names.
-LabelType type_of_names(Texts names, LabelType stored) {
-  const auto is_odd = [](std::string_view name) { return !name.empty() && plain_number(name) == not_plain; };
-  std::vector<WholeNumber> numbers;
-  bool all_whole = true;
-  for (const std::string_view name : std::ranges::any_of(names, is_odd) ? names : Texts()) {
-    const std::optional<WholeNumber> number = parse_whole_number(name);
-    if (number) numbers.push_back(*number);
-    all_whole = all_whole &&
-                (name.empty() || (number && (*number <= INT64_MAX || stored == LabelType::unsigned_integer)));
-  }
-  std::ranges::sort(numbers);
-  if (std::ranges::adjacent_find(numbers) != numbers.end()) return LabelType::exact_text;
-  return all_whole || is_text(stored) ? stored : LabelType::text;
-}
-
 /// One reader's way through a mask.
 class Masker {
  public:
@@ -87,6 +71,21 @@ class Masker {
 };
 
 }  // namespace
+
+LabelType type_of_names(Texts names, LabelType stored) {
+  const auto is_odd = [](std::string_view name) { return !name.empty() && plain_number(name) == not_plain; };
+  std::vector<WholeNumber> numbers;
+  bool all_whole = true;
+  for (const std::string_view name : std::ranges::any_of(names, is_odd) ? names : Texts()) {
+    const std::optional<WholeNumber> number = parse_whole_number(name);
+    if (number) numbers.push_back(*number);
+    all_whole = all_whole &&
+                (name.empty() || (number && (*number <= INT64_MAX || stored == LabelType::unsigned_integer)));
+  }
+  std::ranges::sort(numbers);
+  if (std::ranges::adjacent_find(numbers) != numbers.end()) return LabelType::exact_text;
+  return all_whole || is_text(stored) ? stored : LabelType::text;
+}
 
 ColumnPtr coded_column(ColumnPtr codes, const Column& categories) {
   const auto names = std::make_shared<TextList>();

@@ -8,6 +8,10 @@
 
 namespace clustcmp {
 
+/// How to read categories. Numbers stay numbers if they are whole, and text is read by value only if that
+/// merges no two names.
+[[nodiscard]] LabelType type_of_names(Texts names, LabelType stored);
+
 /// Each code is a place among the categories, or -1 if the item has no label. Categories are names, so 0.5
 /// is a label, and 1 and 01 stay apart. They are read at once.
 [[nodiscard]] ColumnPtr coded_column(ColumnPtr codes, const Column& categories);

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/base/range.hpp"
 #include "clustcmp/core/labels/label_coder.hpp"
 #include "columns/box.hpp"
 
@@ -83,8 +84,11 @@ class Column {
   [[nodiscard]] virtual std::optional<Shape> tile(const Shape& /*array*/) const { return std::nullopt; }
   /// The most items to read at a time, if the columns beside this one are to share the work of decoding.
   [[nodiscard]] virtual std::uint64_t grain() const { return block_items; }
-  /// False only if no item is `text`, where there is a quicker way to tell than reading them all.
-  [[nodiscard]] virtual bool may_hold(std::string_view /*text*/, const Execution& /*execution*/) const {
+  /// The items that this rank has unpacked, if the ranks unpack one share each.
+  [[nodiscard]] virtual std::optional<Range> held_items() const { return std::nullopt; }
+  /// False only if none of `items` is `text`, where there is a quicker way to tell than reading them all.
+  [[nodiscard]] virtual bool may_hold(std::string_view /*text*/, Range /*items*/,
+                                      const Execution& /*execution*/) const {
     return true;
   }
   /// The shape of each file that it is made of.

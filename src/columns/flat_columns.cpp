@@ -72,6 +72,7 @@ class CombinedColumn final : public Column {
         by_value_(std::move(by_value)) {}
 
   std::uint64_t next_border(std::uint64_t item) const override { return parts_.front()->next_border(item); }
+  std::optional<Range> held_items() const override { return parts_.front()->held_items(); }
   std::uint64_t grain() const override { return parts_.front()->grain(); }
   std::unique_ptr<ColumnReader> reader() const override { return std::make_unique<Reader>(*this); }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "ranks/gather.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -39,7 +41,41 @@ bool have_same_integers(ColumnReader& left, ColumnReader& right, const Box& box)
   return same;
 }
 
+std::optional<std::uint64_t> find_difference_in(const Column& left, const Column& right, Range items,
+                                                const Execution& execution) {
+  struct Readers {
+    TextReader left, right;
+    TextList texts = {};
+  };
+  const bool are_numbers = !is_text(left.type()) && !is_text(right.type());
+  FirstItem found;
+  scan(left, items, execution, [&] {
+    return [&, readers =
+                   std::shared_ptr<Readers>(new Readers{TextReader(left), TextReader(right)})](Range range) {
+      const Box box = flat_box(left.size(), range.begin, range.size());
+      if (are_numbers && have_same_integers(readers->left.pieces(), readers->right.pieces(), box))
+        return true;
+      readers->texts.clear();
+      readers->left.read(range, readers->texts);
+      readers->right.read(range, [&](std::uint64_t first, Texts texts) {
+        const auto other =
+            std::mismatch(texts.begin(), texts.end(), &readers->texts.views()[first - range.begin]).first;
+        if (other != texts.end()) found.offer(first + (other - texts.begin()));
+      });
+      return found.is_after(range.end);
+    };
+  });
+  return found.get();
+}
+
 }  // namespace
+
+Range share_of(const Column& column, const Ranks& ranks) {
+  if (const std::optional<Range> held = column.held_items()) return *held;
+  const Range even = ranks.share(column.size());
+  const std::uint64_t end = column.next_border(even.end);
+  return {std::min(column.next_border(even.begin), end), end};
+}
 
 void scan(const Column& column, Range items, const Execution& execution,
           const std::function<RangeWork()>& make_work) {
@@ -73,10 +109,10 @@ void scan_texts(const Column& column, Range items, const Execution& execution,
   });
 }
 
-std::optional<std::uint64_t> find_text(const Column& column, const Execution& execution,
+std::optional<std::uint64_t> find_text(const Column& column, Range items, const Execution& execution,
                                        const std::function<bool(std::uint64_t, std::string_view)>& test) {
   FirstItem found;
-  scan(column, {0, column.size()}, execution, [&] {
+  scan(column, items, execution, [&] {
     return [&, reader = std::make_shared<TextReader>(column)](Range range) {
       reader->read(range, [&](std::uint64_t first, Texts texts) {
         for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -89,31 +125,14 @@ std::optional<std::uint64_t> find_text(const Column& column, const Execution& ex
   return found.get();
 }
 
-std::optional<std::uint64_t> find_difference(const Column& left, const Column& right, Range items,
-                                             const Execution& execution) {
-  struct Readers {
-    TextReader left, right;
-    TextList texts = {};
+std::optional<std::uint64_t> find_difference(const Column& left, const Column& right, const Crew& crew) {
+  const auto look = [&] {
+    return find_difference_in(left, right, share_of(left, crew.ranks), crew.execution);
   };
-  const bool are_numbers = !is_text(left.type()) && !is_text(right.type());
-  FirstItem found;
-  scan(left, items, execution, [&] {
-    return [&, readers =
-                   std::shared_ptr<Readers>(new Readers{TextReader(left), TextReader(right)})](Range range) {
-      const Box box = flat_box(left.size(), range.begin, range.size());
-      if (are_numbers && have_same_integers(readers->left.pieces(), readers->right.pieces(), box))
-        return true;
-      readers->texts.clear();
-      readers->left.read(range, readers->texts);
-      readers->right.read(range, [&](std::uint64_t first, Texts texts) {
-        const auto other =
-            std::mismatch(texts.begin(), texts.end(), &readers->texts.views()[first - range.begin]).first;
-        if (other != texts.end()) found.offer(first + (other - texts.begin()));
-      });
-      return found.is_after(range.end);
-    };
-  });
-  return found.get();
+  for (const std::optional<std::uint64_t> item : from_each(crew.ranks, look)) {
+    if (item) return item;
+  }
+  return std::nullopt;
 }
 
 }  // namespace clustcmp

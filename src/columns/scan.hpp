@@ -2,10 +2,14 @@
 
 #include "clustcmp/core/base/execution.hpp"
 #include "columns/text_reader.hpp"
+#include "ranks/ranks.hpp"
 
 // Passes over a column on all threads.
 
 namespace clustcmp {
+
+/// A rank's share of a flat column.
+[[nodiscard]] Range share_of(const Column& column, const Ranks& ranks);
 
 /// Takes a range of at most the column's grain, and returns false to spare all later ranges.
 using RangeWork = std::function<bool(Range)>;
@@ -19,13 +23,13 @@ void scan(const Column& column, Range items, const Execution& execution,
 void scan_texts(const Column& column, Range items, const Execution& execution,
                 const TextReader::Visit& visit);
 
-/// The first item whose text passes `test`.
+/// The first of `items` whose text passes `test`.
 [[nodiscard]] std::optional<std::uint64_t> find_text(
-    const Column& column, const Execution& execution,
+    const Column& column, Range items, const Execution& execution,
     const std::function<bool(std::uint64_t item, std::string_view text)>& test);
 
-/// The first of `items` in which two columns differ.
+/// Collective. The first item in which two columns of one size differ.
 [[nodiscard]] std::optional<std::uint64_t> find_difference(const Column& left, const Column& right,
-                                                           Range items, const Execution& execution);
+                                                           const Crew& crew);
 
 }  // namespace clustcmp

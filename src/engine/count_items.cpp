@@ -6,8 +6,8 @@
 
 #include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/count/sieve.hpp"
-#include "engine/gather.hpp"
 #include "engine/item_walk.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 namespace {
@@ -175,7 +175,7 @@ Count count_absent_chunks(const Items& items, std::size_t candidate, const Ranks
   };
   add(items.candidates[candidate].absent_chunks().words());
   if (items.counts) add(items.counts->absent_chunks().words());
-  for (const AbsentChunks::Words& words : gather_all(all, ranks)) add(words);
+  for (const AbsentChunks::Words& words : from_each(ranks, [&] { return all; })) add(words);
   Count count = 0;
   for (const auto& [place, bits] : all) count += std::popcount(bits);
   return count;

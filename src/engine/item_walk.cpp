@@ -96,8 +96,11 @@ ItemWalk::ItemWalk(std::vector<const Column*> columns, bool in_order, const Rank
   std::uint64_t positions = shape_[0];
   for (std::size_t axis = 1; axis < shape_.size(); ++axis)
     positions *= divide_up(shape_[axis], pillar_[axis]);
+  const auto holder =
+      std::ranges::find_if(columns_, [](const Column* column) { return column->held_items().has_value(); });
   const Range even = ranks.share(positions);
-  share_ = {border_from(even.begin), border_from(even.end)};
+  share_ = holder != columns_.end() ? (*holder)->held_items().value_or(even)
+                                    : Range{border_from(even.begin), border_from(even.end)};
   share_.begin = next_ = std::min(share_.begin, share_.end);
 }
 

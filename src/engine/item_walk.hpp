@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "columns/column.hpp"
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

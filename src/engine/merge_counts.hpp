@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clustcmp/core/labels/label_coder.hpp"
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -6,7 +6,7 @@
 
 #include "formats/files/find_files.hpp"
 #include "formats/names.hpp"
-#include "formats/pack.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 
@@ -18,13 +18,11 @@ namespace {
 struct FileSet {
   std::string path;
   std::vector<std::filesystem::path> files;
-  std::size_t format = 0;
   std::vector<std::optional<std::string>> names;
-  std::string layout;
   std::string lists_option;
   bool are_lists = false;
 };
-CLUSTCMP_PACKED(FileSet, path, files, format, names, layout)
+CLUSTCMP_PACKED(FileSet, path, files, names, lists_option, are_lists)
 
 struct Found {
   std::vector<FileSet> sets;
@@ -43,15 +41,15 @@ std::vector<Source> all_sources(const Request& request) {
   return sources;
 }
 
-std::size_t format_of_all(const std::vector<std::filesystem::path>& files, InputFiles& inputs) {
-  const Format& format = format_of(files.front(), inputs);
-  for (const std::filesystem::path& file : std::span(files).subspan(1)) {
-    if (&format_of(file, inputs) == &format) continue;
-    throw Error(
-        fmt::format("{} and {} differ in format; choose the files with a quoted glob, as in 'run/*.h5'",
-                    files.front().string(), file.string()));
-  }
-  return &format - all_formats().data();
+/// Collective.
+const Format& format_of_all(const std::vector<std::filesystem::path>& files, const Run& run) {
+  const std::vector<std::ptrdiff_t> formats = share_out(run.ranks, files.size(), [&](std::size_t file) {
+    return &format_of(files[file], run.inputs) - all_formats().data();
+  });
+  const auto last_alike = std::ranges::adjacent_find(formats, std::not_equal_to());
+  if (last_alike == formats.end()) return all_formats()[formats.front()];
+  throw Error(fmt::format("{} and {} differ in format; choose the files with a quoted glob, as in 'run/*.h5'",
+                          files.front().string(), files[last_alike - formats.begin() + 1].string()));
 }
 
 /// `place` is a source's among all_sources. Counts and features are never lists.
@@ -62,7 +60,7 @@ void allow_lists(FileSet& set, std::size_t place, const Request& request) {
 }
 
 /// `stores` gets one entry for each set of files: null, or the store that a source came with.
-Found find_all(const Request& request, InputFiles& inputs, std::vector<StorePtr>& stores) {
+Found find_all(const Request& request, std::vector<StorePtr>& stores) {
   Found found;
   for (const Source& source : all_sources(request)) {
     const FoundFiles files = source.store ? FoundFiles() : find_files(source.argument);
@@ -78,7 +76,7 @@ Found find_all(const Request& request, InputFiles& inputs, std::vector<StorePtr>
                   " is a pipe, and sweep reads the reference more than once; save it to a file first");
     if (open.store == stores.size()) {
       stores.push_back(source.store);
-      found.sets.push_back({files.path, files.files, source.store ? 0 : format_of_all(files.files, inputs)});
+      found.sets.push_back({files.path, files.files});
     }
     if (request.candidates.empty() && found.sources.size() < 2) {
       if (open.name) throw Error(source.argument + " is one set of labels; give the candidate too");
@@ -101,27 +99,19 @@ bool reads_a_stream(const Request& request) {
 }
 
 OpenSources open_sources(const Request& request, const Run& run) {
-  const Ranks& ranks = run.ranks;
   OpenSources open{.expands_globs = request.is_sweep};
   Found found;
-  const auto open_stores = [&](bool only_for_layouts) {
+  run.read([&] {
+    found = from_root(run.ranks, [&] { return find_all(request, open.stores); });
     open.stores.resize(found.sets.size());
     for (std::size_t place = 0; place < found.sets.size(); ++place) {
-      FileSet& set = found.sets[place];
-      const Format& format = all_formats()[set.format];
-      if (open.stores[place] || (only_for_layouts && !format.has_layout)) continue;
-      open.stores[place] =
-          format.open({set.path, set.files, set.names, request.options.id, set.layout, request.options,
-                       run.inputs, run.execution, set.lists_option, set.are_lists});
-      if (only_for_layouts && ranks.size() > 1) set.layout = open.stores[place]->layout();
+      const FileSet& set = found.sets[place];
+      if (open.stores[place]) continue;
+      open.stores[place] = format_of_all(set.files, run)
+                               .open({set.path, set.files, set.names, request.options.id, request.options,
+                                      run.inputs, run.ranks, run.execution, set.lists_option, set.are_lists});
     }
-  };
-  run.read_on_root([&] {
-    found = find_all(request, run.inputs, open.stores);
-    open_stores(true);
   });
-  if (ranks.size() > 1) found = unpack_as<Found>(ranks.broadcast(pack(found), 0));
-  run.read([&] { open_stores(false); });
 
   auto source = found.sources.begin();
   open.reference = *source++;

@@ -10,18 +10,9 @@
 #include "engine/open_sources.hpp"
 #include "engine/sum_features.hpp"
 #include "formats/files/output_file.hpp"
-#include "formats/pack.hpp"
 #include "plan/labels.hpp"
 
 namespace clustcmp {
-
-CLUSTCMP_PACKED(PlannedColumn, store, key, source, has_bare_words)
-CLUSTCMP_PACKED(IdColumns, store, keys, lines, first_line_number)
-CLUSTCMP_PACKED(PlannedJoin, left, right, by_value, are_whole_numbers, is_named)
-CLUSTCMP_PACKED(Follower, follows_candidate, join)
-CLUSTCMP_PACKED(PlannedFeatures, store, keys, source, rows, fits_either_side)
-CLUSTCMP_PACKED(Plan, headers, items, reference, candidates, join, is_one_table, counts, count_rows,
-                is_saved_table, features, notes)
 
 namespace {
 
@@ -49,9 +40,6 @@ class Runner {
       if (plan_.counts) counts_ = column(*plan_.counts, ReadAs::counts);
       for (const PlannedColumn& candidate : plan_.candidates)
         candidates_.push_back(column(candidate, ReadAs::labels));
-      if (std::array{reference_->size(), candidates_[0]->size()} != plan_.items)
-        throw Error(fmt::format("{} or {} differs between the ranks", plan_.reference.source,
-                                plan_.candidates[0].source));
     });
     line_up();
     const std::size_t step = candidates_per_pass(candidates_.size(), candidates_[0]->size());
@@ -92,7 +80,7 @@ class Runner {
                           run_.options.common_items ? "" : way_out, run_);
     }
     run_.read([&] { share.counted = count_items(items, run_.ranks, run_.execution); });
-    run_.ranks.all_or_none([&] { run_.inputs.check_all(); });
+    run_.check_inputs();
     return share;
   }
 
@@ -182,7 +170,7 @@ class Runner {
       items = items_of({0, 1}, order);
     });
     FeatureSums sums = sum_features(features, *items, reading ? &reading->table : nullptr, run_);
-    run_.ranks.all_or_none([&] { run_.inputs.check_all(); });
+    run_.check_inputs();
     if (reading) reading->feature_sums = std::move(sums);
   }
 
@@ -206,13 +194,12 @@ void read_on_all(const Request& request, const Ranks& ranks, const Execution& ex
   ranks.on_root([&] { check_writable(request.outputs); });
   const OpenSources sources = open_sources(request, run);
   std::vector<Plan> plans;
-  run.read_on_root([&] {
-    plans = make_plans(sources, request.options, execution);
+  run.read([&] {
+    plans = make_plans(sources, request.options, run.crew());
     for (const std::filesystem::path& output : request.outputs) {
       if (inputs.holds(output)) throw_unwritable(output, "it is one of the inputs; choose another name");
     }
   });
-  if (ranks.size() > 1) plans = unpack_as<std::vector<Plan>>(ranks.broadcast(pack(plans), 0));
   for (const Plan& plan : plans) {
     Runner(plan, sources.stores, request, run, clock).read(take);
     clock = Stopwatch();

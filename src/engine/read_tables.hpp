@@ -1,9 +1,9 @@
 #pragma once
 
 #include "clustcmp/core/pairing/centroid.hpp"
-#include "engine/ranks.hpp"
 #include "engine/request.hpp"
 #include "engine/result.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 
@@ -19,7 +19,7 @@ struct Reading {
   void score(const ScoreRequest& request, const Execution& execution);
 };
 
-/// Collective. The engine: opens the sources, has rank 0 make the plans, and runs them on all ranks. Rank 0
+/// Collective. The engine: opens the sources, makes the plans and runs them. Rank 0
 /// gets each candidate's reading, in order. If anything fails, `take` included, all ranks throw.
 void read_tables(const Request& request, const Ranks& ranks, const Execution& execution,
                  const std::function<void(Reading)>& take);

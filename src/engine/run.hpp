@@ -1,16 +1,9 @@
 #pragma once
 
-#include "engine/ranks.hpp"
 #include "plan/plan.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
-
-/// A rank's even share of a flat column, along its borders.
-[[nodiscard]] inline Range share_of(const Column& column, const Ranks& ranks) {
-  const Range even = ranks.share(column.size());
-  const std::uint64_t end = column.next_border(even.end);
-  return {std::min(column.next_border(even.begin), end), end};
-}
 
 /// What every step of one run works with.
 struct Run {
@@ -19,16 +12,24 @@ struct Run {
   const Ranks& ranks;
   const Execution& execution;
 
-  /// Collective. Ranks::all_or_none for a step that reads the inputs.
+  [[nodiscard]] Crew crew() const { return {ranks, execution}; }
+  /// Collective. Ranks::all_or_none for a step that reads the inputs. If it fails and a file has changed,
+  /// that is reported as the cause.
   void read(const std::function<void()>& step) const {
-    ranks.all_or_none([&] { inputs.guard(step); });
+    try {
+      ranks.all_or_none(step);
+    } catch (const Error&) {
+      check_inputs();
+      throw;
+    }
+  }
+  /// Collective. Throws Error if a file has changed.
+  void check_inputs() const {
+    ranks.all_or_none([&] { inputs.check_all(); });
   }
   /// Collective, for a failure that every rank has found.
   void fail(const std::string& message) const {
     ranks.all_or_none([&] { throw Error(message); });
-  }
-  void read_on_root(const std::function<void()>& step) const {
-    ranks.on_root([&] { inputs.guard(step); });
   }
 };
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "formats/pack.hpp"
+#include "ranks/pack.hpp"
 
 namespace clustcmp {
 namespace {

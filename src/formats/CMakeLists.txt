@@ -8,7 +8,7 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate liblzf libzstd libl
 find_package(Boost 1.74 CONFIG REQUIRED)
 
 clustcmp_add_layer(formats)
-target_link_libraries(clustcmp_formats PUBLIC clustcmp::columns clustcmp_hdf5 nlohmann_json::nlohmann_json
+target_link_libraries(clustcmp_formats PUBLIC clustcmp::columns clustcmp_hdf5
                       PRIVATE PkgConfig::CODECS Boost::headers ZLIB::ZLIB PNG::PNG Iconv::Iconv ${CMAKE_DL_LIBS})
 target_include_directories(clustcmp_formats SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${TIFF_INCLUDE_DIRS})
 

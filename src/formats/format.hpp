@@ -7,6 +7,7 @@
 #include "clustcmp/core/table/table.hpp"
 #include "formats/files/input_files.hpp"
 #include "formats/store.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 
@@ -25,9 +26,9 @@ struct Opening {
   /// The NAME of each source, so that a format can open those columns together or find their header.
   std::vector<std::optional<std::string>> names;
   std::vector<std::string> id_names;
-  std::string layout;  // Store::layout from rank 0, or empty
   const ReadOptions& options;
   InputFiles& inputs;  // every file that is read must go through this
+  const Ranks& ranks;
   const Execution& execution;
   std::string lists_option = {};  // the option that says that each line is a cluster; empty if it cannot be
   bool are_lists = false;         // it was given
@@ -43,11 +44,10 @@ struct Format {
   std::string_view name;
   /// `head` is the file's first bytes. It is null for text, and for a format of directories.
   bool (*recognises)(const InputFile& file, std::string_view head);
+  /// Collective. No rank opens or unpacks more than its share of the files, and all get the same store.
   StorePtr (*open)(const Opening&);
   /// For a format whose stores are directories, each of which then counts as one file.
   bool (*recognises_directory)(const std::filesystem::path&) = nullptr;
-  /// If set, rank 0 opens it first, and the others get the layout that it found.
-  bool has_layout = false;
   /// If set, a directory's files include those in its `key=value` subdirectories.
   bool has_partitions = false;
   /// The extensions under which it saves a table, whose clusters come with labels that ascend.

@@ -30,6 +30,8 @@ class Store;
 using StorePtr = std::shared_ptr<const Store>;
 
 /// Named columns, from one file or from several end to end. It is for one thread, and its columns for any.
+/// All ranks make the same calls, as one may read for all. Only text can be asked by one rank alone for its
+/// fields, columns and first lines.
 class Store {
  public:
   virtual ~Store() = default;
@@ -52,8 +54,6 @@ class Store {
 
   // The rest is for formats without types.
 
-  /// What opening it took a guess or a pass to learn, for Opening::layout.
-  [[nodiscard]] virtual std::string layout() const { return {}; }
   /// One for each file, in order.
   [[nodiscard]] virtual std::vector<FirstLine> first_lines() const { return {}; }
   /// True if it is still open whether the first line is a header. Until then it is read as one.

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "clustcmp/core/table/matrix_builder.hpp"
-#include "engine/ranks.hpp"
 #include "mpi/row_format.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/ranks.hpp"
 #include "mpi/row_format.hpp"
+#include "ranks/ranks.hpp"
 
 // Labels travel as words, in ascending order, and a reader of either kind gives them one by one.
 namespace clustcmp {

@@ -100,7 +100,7 @@ std::string MpiRanks::broadcast(std::string bytes, int from) const {
 std::vector<std::string> MpiRanks::all_gather(std::string bytes) const {
   const std::uint64_t total = all_sum(bytes.size());
   if (total > INT_MAX)
-    throw AgreedError("the ranks have more than 2 GiB to tell each other, which is the limit");
+    all_or_none([] { throw Error("the ranks have more than 2 GiB to tell each other, which is the limit"); });
   const auto length = static_cast<int>(bytes.size());
   std::vector<int> lengths(size_);
   check_mpi(MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator_));

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -12,8 +12,12 @@
 #include "clustcmp/core/labels/text_index.hpp"
 #include "columns/flat_columns.hpp"
 #include "columns/scan.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
+
+CLUSTCMP_PACKED(Fingerprint, values, order)
+
 namespace {
 
 constexpr std::uint64_t stretches = 8;
@@ -79,9 +83,9 @@ Profile profile_of(Texts sample, std::span<const Range> rows) {
 }
 
 /// Passes each range's whole numbers to `visit`, with a negative one for anything else.
-void scan_wholes(const Column& column, const Execution& execution,
+void scan_wholes(const Column& column, const Crew& crew,
                  const std::function<bool(std::uint64_t row, std::span<const Key>)>& visit) {
-  scan(column, {0, column.size()}, execution, [&] {
+  scan(column, share_of(column, crew.ranks), crew.execution, [&] {
     return
         [&, reader = std::make_shared<TextReader>(column), numbers = std::vector<Key>()](Range rows) mutable {
           numbers.clear();
@@ -105,13 +109,12 @@ void scan_wholes(const Column& column, const Execution& execution,
   });
 }
 
-std::optional<RowNumbers> find_row_numbers(const Column& column, const Execution& execution) {
+std::optional<RowNumbers> find_row_numbers(const Column& column, Key top, const Crew& crew) {
   const auto size = static_cast<Key>(column.size());
-  const Key top = whole_or_negative(text_at(column, 0));
   std::atomic<bool> fits_from_0 = true;
   std::atomic<bool> fits_from_1 = true;
   std::atomic<bool> in_order = true;
-  scan_wholes(column, execution, [&](std::uint64_t row, std::span<const Key> numbers) {
+  const auto check = [&](std::uint64_t row, std::span<const Key> numbers) {
     const auto [least, most] = std::ranges::minmax(numbers);
     if (least < 0 || most >= size) fits_from_0 = false;
     if (least < 1 || most > size) fits_from_1 = false;
@@ -120,93 +123,40 @@ std::optional<RowNumbers> find_row_numbers(const Column& column, const Execution
     };
     if (top > 1 || !std::ranges::all_of(numbers, is_next)) in_order = false;
     return fits_from_0 || fits_from_1;
-  });
+  };
+  crew.ranks.all_or_none([&] { scan_wholes(column, crew, check); });
+  for (std::atomic<bool>* claim : {&fits_from_0, &fits_from_1, &in_order})
+    *claim = crew.ranks.all_hold(*claim);
   if (!fits_from_0 && !fits_from_1) return std::nullopt;
   return RowNumbers{fits_from_0 ? 0 : 1, in_order};
 }
 
-}  // namespace
-
-std::vector<ColumnFacts> ColumnFacts::of(const std::vector<std::pair<Field, ColumnPtr>>& columns,
-                                         const Execution& execution) {
-  if (columns.empty()) return {};
-  const auto rows = std::make_shared<const std::vector<Range>>(rows_to_sample(*columns.front().second));
-  std::vector<ColumnFacts> all;
-  std::vector<TextReader> readers;
-  for (const auto& [field, column] : columns) {
-    ColumnFacts& facts = all.emplace_back();
-    facts.field = field;
-    facts.column = column;
-    facts.known_.reset(new Known{execution, rows});
-    readers.emplace_back(*column);
-  }
-  for (const Range& range : *rows) {
-    for (std::size_t place = 0; place < all.size(); ++place)
-      readers[place].read(range, all[place].known_->sample);
-  }
-  return all;
-}
-
-const Profile& ColumnFacts::profile() const {
-  if (!known_->profile) known_->profile = profile_of(known_->sample.views(), *known_->sampled_rows);
-  return *known_->profile;
-}
-
-bool ColumnFacts::holds(std::string_view text) const {
-  if (std::ranges::count(known_->sample.views(), text) > 0) return true;
-  return column->may_hold(text, execution()) &&
-         find_text(*column, execution(),
-                   [&](std::uint64_t /*row*/, std::string_view other) { return other == text; });
-}
-
-bool ColumnFacts::repeats_within(std::uint64_t rows) const {
-  TextIndex seen(rows);
-  scan_texts(*column, {0, rows}, execution(), [&](std::uint64_t /*row*/, Texts texts) {
-    std::vector<TextIndex::Number> numbers(texts.size());
-    seen.insert(texts, numbers);
+/// Collective. Those of `texts` that the column holds outside the `spared` rows, or `enough` of them.
+std::set<std::string> find_texts(const Column& column, Texts texts, std::size_t enough,
+                                 const std::set<std::uint64_t>& spared, const Crew& crew) {
+  const std::vector<std::string> all = joined_from_each(crew.ranks, [&] {
+    std::unordered_map<std::string_view, std::atomic<bool>> seen;
+    for (const std::string_view text : texts) seen.try_emplace(text, false);
+    std::atomic<std::size_t> found = 0;
+    const auto is_enough = [&](std::uint64_t row, std::string_view text) {
+      const auto value = seen.find(text);
+      return value != seen.end() && !spared.contains(row) && !value->second.exchange(true) &&
+             ++found >= enough;
+    };
+    std::ignore = find_text(column, share_of(column, crew.ranks), crew.execution, is_enough);
+    std::vector<std::string> own;
+    for (const auto& [text, occurs] : seen) {
+      if (occurs) own.emplace_back(text);
+    }
+    return own;
   });
-  return seen.size() < rows;
+  return {all.begin(), all.end()};
 }
 
-std::optional<RowNumbers> ColumnFacts::row_numbers() const {
-  if (known_->row_numbers) return *known_->row_numbers;
-  const auto fits = [&](std::string_view text) {
-    return static_cast<std::uint64_t>(whole_or_negative(text)) <= column->size();
-  };
-  const bool may_be =
-      column->size() > 0 && profile().all_differ() && std::ranges::all_of(profile().distinct, fits);
-  return known_->row_numbers.emplace(may_be ? find_row_numbers(*column, execution()) : std::nullopt);
-}
-
-bool ColumnFacts::matches_by_value(const ColumnFacts& other) const {
-  const Profile& a = profile();
-  const Profile& b = other.profile();
-  return a.numeric() && b.numeric() && !(a.plain && b.plain) && !a.merges_by_value && !b.merges_by_value;
-}
-
-bool ColumnFacts::shares_values_with(const ColumnFacts& other) const {
-  if (column->size() > other.column->size()) return other.shares_values_with(*this);
-  const bool by_value = matches_by_value(other);
-  TextList values;
-  std::unordered_map<std::string_view, std::atomic<bool>> seen;
-  for (const std::string_view text : profile().distinct) {
-    const auto whole = by_value ? parse_whole_number(text) : std::nullopt;
-    whole ? values.append(fmt::to_string(*whole)) : values.append(text);
-    seen.try_emplace(values.views().back(), false);
-  }
-  std::atomic<std::size_t> found = 0;
-  const auto is_enough = [&](std::uint64_t /*row*/, std::string_view text) {
-    const auto value = seen.find(text);
-    return value != seen.end() && !value->second.exchange(true) && 4 * ++found >= seen.size();
-  };
-  return find_text(*combined_column({other.column}, {by_value}), execution(), is_enough).has_value();
-}
-
-std::vector<Fingerprint> fingerprints(const std::vector<ColumnPtr>& columns, const Execution& execution) {
+std::vector<Fingerprint> fingerprints_of_share(const std::vector<ColumnPtr>& columns, const Crew& crew) {
   std::vector<Fingerprint> sums(columns.size());
   std::mutex mutex;
-  if (columns.empty()) return sums;
-  scan(*columns.front(), {0, columns.front()->size()}, execution, [&] {
+  scan(*columns.front(), share_of(*columns.front(), crew.ranks), crew.execution, [&] {
     const auto readers = std::make_shared<std::vector<TextReader>>();
     for (const ColumnPtr& column : columns) readers->emplace_back(*column);
     return [&, readers](Range rows) {
@@ -220,12 +170,146 @@ std::vector<Fingerprint> fingerprints(const std::vector<ColumnPtr>& columns, con
           }
         });
         const std::scoped_lock lock(mutex);
-        sums[column].values += part.values;
-        sums[column].order += part.order;
+        sums[column] = sums[column] + part;
       }
       return true;
     };
   });
+  return sums;
+}
+
+/// Collective. Makes each list the ranks' lists end to end.
+void join_lists(std::span<TextList* const> lists, const Ranks& ranks) {
+  if (ranks.size() == 1) return;
+  // One text a list, as a table may have thousands of columns.
+  using Flat = std::pair<std::vector<std::uint32_t>, std::string>;
+  const std::vector<std::vector<Flat>> parts = from_each(ranks, [&] {
+    std::vector<Flat> own;
+    for (TextList* list : lists) {
+      auto& [lengths, bytes] = own.emplace_back();
+      for (const std::string_view text : list->views()) {
+        lengths.push_back(text.size());
+        bytes += text;
+      }
+      list->clear();
+    }
+    return own;
+  });
+  for (const std::vector<Flat>& part : parts) {
+    for (std::size_t place = 0; place < lists.size(); ++place) {
+      const char* next = part[place].second.data();
+      for (const std::uint32_t length : part[place].first)
+        lists[place]->append({std::exchange(next, next + length), length});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ColumnFacts> ColumnFacts::of(const std::vector<std::pair<Field, ColumnPtr>>& columns,
+                                         const Crew& crew) {
+  if (columns.empty()) return {};
+  const Column& first = *columns.front().second;
+  const auto rows = std::make_shared<const std::vector<Range>>(rows_to_sample(first));
+  std::vector<ColumnFacts> all;
+  std::vector<TextList*> samples;
+  for (const auto& [field, column] : columns) {
+    ColumnFacts& facts = all.emplace_back();
+    facts.field = field;
+    facts.column = column;
+    facts.known_.reset(new Known{crew, rows});
+    samples.push_back(&facts.known_->sample);
+  }
+  crew.ranks.all_or_none([&] {
+    const Range share = share_of(first, crew.ranks);
+    std::vector<TextReader> readers;
+    for (const Range& range : *rows) {
+      const Range own{std::max(range.begin, share.begin), std::min(range.end, share.end)};
+      for (std::size_t place = 0; own.begin < own.end && place < all.size(); ++place) {
+        if (place == readers.size()) readers.emplace_back(*all[place].column);
+        readers[place].read(own, *samples[place]);
+      }
+    }
+  });
+  join_lists(samples, crew.ranks);
+  return all;
+}
+
+const Profile& ColumnFacts::profile() const {
+  if (!known_->profile) known_->profile = profile_of(known_->sample.views(), *known_->sampled_rows);
+  return *known_->profile;
+}
+
+bool ColumnFacts::holds(std::string_view text) const {
+  if (std::ranges::count(known_->sample.views(), text) > 0) return true;
+  return on_any_rank(crew().ranks, [&] {
+    const Range share = share_of(*column, crew().ranks);
+    return column->may_hold(text, share, crew().execution) &&
+           find_text(*column, share, crew().execution,
+                     [&](std::uint64_t /*row*/, std::string_view other) { return other == text; });
+  });
+}
+
+std::set<std::string> ColumnFacts::held_among(Texts texts, const std::set<std::uint64_t>& spared) const {
+  return find_texts(*column, texts, texts.size(), spared, crew());
+}
+
+bool ColumnFacts::repeats_within(std::uint64_t rows) const {
+  return from_root(crew().ranks, [&] {
+    TextIndex seen(rows);
+    scan_texts(*column, {0, rows}, crew().ranks.for_root(crew().execution),
+               [&](std::uint64_t /*row*/, Texts texts) {
+                 std::vector<TextIndex::Number> numbers(texts.size());
+                 seen.insert(texts, numbers);
+               });
+    return seen.size() < rows;
+  });
+}
+
+std::optional<RowNumbers> ColumnFacts::row_numbers() const {
+  if (known_->row_numbers) return *known_->row_numbers;
+  const auto fits = [&](std::string_view text) {
+    return static_cast<std::uint64_t>(whole_or_negative(text)) <= column->size();
+  };
+  const bool may_be =
+      column->size() > 0 && profile().all_differ() && std::ranges::all_of(profile().distinct, fits);
+  return known_->row_numbers.emplace(
+      may_be ? find_row_numbers(*column, whole_or_negative(known_->sample.views().front()), crew())
+             : std::nullopt);
+}
+
+bool ColumnFacts::starts_like(const ColumnFacts& other) const {
+  if (column->size() == 0) return true;
+  const std::size_t rows =
+      std::min(known_->sampled_rows->front().size(), other.known_->sampled_rows->front().size());
+  return std::ranges::equal(Texts(known_->sample.views()).first(rows),
+                            Texts(other.known_->sample.views()).first(rows));
+}
+
+bool ColumnFacts::matches_by_value(const ColumnFacts& other) const {
+  const Profile& a = profile();
+  const Profile& b = other.profile();
+  return a.numeric() && b.numeric() && !(a.plain && b.plain) && !a.merges_by_value && !b.merges_by_value;
+}
+
+bool ColumnFacts::shares_values_with(const ColumnFacts& other) const {
+  if (column->size() > other.column->size()) return other.shares_values_with(*this);
+  const bool by_value = matches_by_value(other);
+  TextList values;
+  for (const std::string_view text : profile().distinct) {
+    const auto whole = by_value ? parse_whole_number(text) : std::nullopt;
+    whole ? values.append(fmt::to_string(*whole)) : values.append(text);
+  }
+  const std::size_t enough = std::max<std::size_t>(divide_up(values.views().size(), 4), 1);
+  return find_texts(*combined_column({other.column}, {by_value}), values.views(), enough, {}, crew())
+             .size() >= enough;
+}
+
+std::vector<Fingerprint> fingerprints(const std::vector<ColumnPtr>& columns, const Crew& crew) {
+  std::vector<Fingerprint> sums(columns.size());
+  if (columns.empty()) return sums;
+  for (const auto& part : from_each(crew.ranks, [&] { return fingerprints_of_share(columns, crew); }))
+    std::ranges::transform(sums, part, sums.begin(), std::plus());
   return sums;
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "columns/text_reader.hpp"
 #include "formats/store.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 
@@ -33,24 +36,28 @@ struct RowNumbers {
 };
 
 /// All that a guess may know of a column: its name, a sample, and a few things that take a pass over it.
-/// Those are found when first asked for, and never change.
+/// Those are found when first asked for, and never change. The ranks share each pass, so all must ask alike.
 class ColumnFacts {
  public:
   /// Samples columns of one length together, as they may share the work of decoding.
   [[nodiscard]] static std::vector<ColumnFacts> of(const std::vector<std::pair<Field, ColumnPtr>>& columns,
-                                                   const Execution& execution);
+                                                   const Crew& crew);
 
   Field field;
   ColumnPtr column;
 
   [[nodiscard]] std::string header() const { return field.header.value_or(""); }
   [[nodiscard]] const std::string& description() const { return column->description(); }
-  [[nodiscard]] const Execution& execution() const { return known_->execution; }
+  [[nodiscard]] const Crew& crew() const { return known_->crew; }
   [[nodiscard]] const Profile& profile() const;
 
   [[nodiscard]] bool holds(std::string_view text) const;
+  /// Those of `texts` that some row holds, apart from the `spared` rows.
+  [[nodiscard]] std::set<std::string> held_among(Texts texts, const std::set<std::uint64_t>& spared) const;
   /// True if a value occurs twice in the first `rows` rows.
   [[nodiscard]] bool repeats_within(std::uint64_t rows) const;
+  /// False if the samples show other text in one of the first rows. The two have one length.
+  [[nodiscard]] bool starts_like(const ColumnFacts& other) const;
   /// Nothing unless it holds the numbers of its rows, in any order.
   [[nodiscard]] std::optional<RowNumbers> row_numbers() const;
   /// False if less than a quarter of the shorter column's values are in the longer one.
@@ -60,7 +67,7 @@ class ColumnFacts {
 
  private:
   struct Known {
-    Execution execution;
+    Crew crew;
     std::shared_ptr<const std::vector<Range>> sampled_rows;
     TextList sample = {};
     std::optional<Profile> profile = {};
@@ -76,10 +83,13 @@ using Facts = std::span<const ColumnFacts>;
 struct Fingerprint {
   std::uint64_t values = 0;  // whatever their order
   std::uint64_t order = 0;
+
+  Fingerprint operator+(const Fingerprint& other) const {
+    return {values + other.values, order + other.order};
+  }
 };
 
 /// Takes one pass over columns of one length.
-[[nodiscard]] std::vector<Fingerprint> fingerprints(const std::vector<ColumnPtr>& columns,
-                                                    const Execution& execution);
+[[nodiscard]] std::vector<Fingerprint> fingerprints(const std::vector<ColumnPtr>& columns, const Crew& crew);
 
 }  // namespace clustcmp

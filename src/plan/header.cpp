@@ -4,13 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 #include <set>
 
 #include "clustcmp/core/labels/number_text.hpp"
 #include "columns/excerpt.hpp"
-#include "columns/scan.hpp"
 #include "formats/names.hpp"
 
 namespace clustcmp {
@@ -72,21 +70,13 @@ std::vector<std::set<std::string_view>> strange_words(std::span<const FirstLine*
   for (const FirstLine* line : lines) tops.insert(line->row.value_or(0));
   std::vector<std::set<std::string_view>> strange(columns.size());
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    std::map<std::string_view, std::atomic<bool>> seen;
+    std::set<std::string_view>& words = strange[column];
     for (const FirstLine* line : lines) {
-      if (may_be_header(*line, column)) seen.try_emplace(line->cells[column], false);
+      if (may_be_header(*line, column)) words.insert(line->cells[column]);
     }
-    if (seen.empty()) continue;
-    std::atomic<std::size_t> found = 0;
-    const auto finds_the_last = [&](std::uint64_t row, std::string_view text) {
-      const auto word = seen.find(text);
-      return word != seen.end() && !tops.contains(row) && !word->second.exchange(true) &&
-             ++found == seen.size();
-    };
-    std::ignore = find_text(*columns[column].column, columns[column].execution(), finds_the_last);
-    for (const auto& [word, occurs] : seen) {
-      if (!occurs) strange[column].insert(word);
-    }
+    if (words.empty()) continue;
+    for (const std::string& word : columns[column].held_among(std::vector(words.begin(), words.end()), tops))
+      words.erase(word);
   }
   return strange;
 }

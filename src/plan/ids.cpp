@@ -190,8 +190,8 @@ void check_order_counts(std::span<const Contender> side, const Wording& wording)
 }
 
 [[noreturn]] void throw_other_order(const Column& a, const Column& b, const Wording& wording,
-                                    const Execution& execution) {
-  const std::uint64_t row = find_difference(a, b, {0, a.size()}, execution).value_or(0);
+                                    const Crew& crew) {
+  const std::uint64_t row = find_difference(a, b, crew).value_or(0);
   throw Error(
       fmt::format("{} and {} differ in row {} ({} and {}), so the items may be in different orders; name the "
                   "ids with {}, or give {}",
@@ -213,23 +213,24 @@ std::vector<ColumnPtr> varied_columns(const SideFacts& side, const std::set<cons
   return columns;
 }
 
+/// Some of a side's columns, with their fingerprints.
+struct Printed {
+  std::span<const ColumnPtr> columns;
+  std::span<const Fingerprint> prints;
+};
+
 /// Whatever their names, two columns may not hold the same values in different orders.
-void check_varied_columns(const SideFacts& left, const SideFacts& right,
-                          const std::set<const ColumnFacts*>& done, const Wording& wording) {
-  const std::array columns{varied_columns(left, done), varied_columns(right, done)};
-  if (columns[0].empty() || columns[1].empty()) return;
-  const Execution& execution = left.others.front().execution();
-  const std::array prints{fingerprints(columns[0], execution), fingerprints(columns[1], execution)};
+void check_varied_columns(Printed left, Printed right, const Wording& wording, const Crew& crew) {
   std::map<std::uint64_t, const Column*> by_values;
   std::set<std::uint64_t> orders;
-  for (std::size_t i = 0; i < columns[1].size(); ++i) {
-    by_values.emplace(prints[1][i].values, columns[1][i].get());
-    orders.insert(prints[1][i].order);
+  for (std::size_t i = 0; i < right.columns.size(); ++i) {
+    by_values.emplace(right.prints[i].values, right.columns[i].get());
+    orders.insert(right.prints[i].order);
   }
-  for (std::size_t i = 0; i < columns[0].size(); ++i) {
-    const auto same = by_values.find(prints[0][i].values);
-    if (same != by_values.end() && !orders.contains(prints[0][i].order))
-      throw_other_order(*columns[0][i], *same->second, wording, execution);
+  for (std::size_t i = 0; i < left.columns.size(); ++i) {
+    const auto same = by_values.find(left.prints[i].values);
+    if (same != by_values.end() && !orders.contains(left.prints[i].order))
+      throw_other_order(*left.columns[i], *same->second, wording, crew);
   }
 }
 
@@ -279,9 +280,11 @@ PlannedJoin planned_join(const SideFacts& left, const SideFacts& right, const Id
                    columns(right, ids.right, ids.left),
                    {},
                    are_whole(ids.left) && are_whole(ids.right),
-                   !options.id.empty()};
-  for (std::size_t i = 0; i < std::min(ids.left.size(), ids.right.size()); ++i)
+                   options.id.empty() && left.size == right.size};
+  for (std::size_t i = 0; i < std::min(ids.left.size(), ids.right.size()); ++i) {
     join.by_value.push_back(ids.left[i].matches_by_value(ids.right[i]));
+    join.may_agree = join.may_agree && (join.by_value.back() || ids.left[i].starts_like(ids.right[i]));
+  }
   if (join.by_value.empty()) join.by_value = {true};
   return join;
 }
@@ -308,22 +311,28 @@ void check_positions(const SideFacts& left, const SideFacts& right, const IdChoi
     columns[0].push_back(combined_column({a.column}, {a.matches_by_value(b)}));
     columns[1].push_back(combined_column({b.column}, {a.matches_by_value(b)}));
   }
-  check_varied_columns(left, right, named_alike, wording);
-  if (firsts.empty()) return;
-  const Execution& execution = firsts.front()->execution();
-  const std::array prints{fingerprints(columns[0], execution), fingerprints(columns[1], execution)};
+  const std::array varied{varied_columns(left, named_alike), varied_columns(right, named_alike)};
+  for (std::size_t side = 0; side < 2 && !varied[0].empty() && !varied[1].empty(); ++side)
+    columns[side].insert(columns[side].end(), varied[side].begin(), varied[side].end());
+  if (columns[0].empty()) return;
+  const Crew& crew = left.others.front().crew();
+  const std::array prints{fingerprints(columns[0], crew), fingerprints(columns[1], crew)};
+  const auto rest = [&](std::size_t side) {
+    return Printed{std::span(columns[side]).subspan(firsts.size()),
+                   std::span(prints[side]).subspan(firsts.size())};
+  };
+  check_varied_columns(rest(0), rest(1), wording, crew);
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     const bool are_results = firsts[i]->profile().numeric() && prints[0][i].values != prints[1][i].values;
     if (prints[0][i].order == prints[1][i].order || are_results) continue;
-    throw_other_order(*columns[0][i], *columns[1][i], wording, execution);
+    throw_other_order(*columns[0][i], *columns[1][i], wording, crew);
   }
 }
 
 void check_one_id(Facts named, const Wording& wording) {
   if (named.size() != 2 || !named[0].profile().all_differ() || !named[1].profile().all_differ()) return;
   const Column& first = *named[0].column;
-  if (!named[0].shares_values_with(named[1]) ||
-      !find_difference(first, *named[1].column, {0, first.size()}, named[0].execution()))
+  if (!named[0].shares_values_with(named[1]) || !find_difference(first, *named[1].column, named[0].crew()))
     return;
   throw Error(fmt::format(
       "{} and {} may be the ids of one side each, but columns of one table go by row; drop {}, or save the "

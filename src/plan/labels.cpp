@@ -43,8 +43,7 @@ void drop_ids(std::vector<ColumnFacts>& pair) {
     return is_usual_id_name(column.header()) || column.header().empty();
   });
   narrow(pair, 1, [](const ColumnFacts& column) { return column.profile().numbers_its_rows; });
-  if (pair.size() == 2 && !find_difference(*pair[0].column, *pair[1].column, {0, size}, pair[0].execution()))
-    pair.pop_back();
+  if (pair.size() == 2 && !find_difference(*pair[0].column, *pair[1].column, pair[0].crew())) pair.pop_back();
 }
 
 /// Reads an array along one of its dimensions.
@@ -138,12 +137,13 @@ void check_header_is_no_item(const Store& store, const std::string& key, const L
   for (ClusterId cluster = 0; header && cluster < labels.size(); ++cluster)
     is_label = is_label || labels.text(cluster) == *header;
   if (!is_label || fields.size() < 2) return;
+  const ColumnPtr cells = store.column(key, ReadAs::cells);
   const auto is_in_header = [&](std::uint64_t row, std::string_view text) {
     return text == header && std::ranges::all_of(fields, [&](const Field& field) {
              return text_at(*store.column(field.key, ReadAs::cells), row) == field.header;
            });
   };
-  if (!find_text(*store.column(key, ReadAs::cells), execution, is_in_header)) return;
+  if (!find_text(*cells, {0, cells->size()}, execution, is_in_header)) return;
   throw Error(store.description() +
               " has its header again further down, as when files are joined with cat; delete those lines, "
               "or give the files as a glob");

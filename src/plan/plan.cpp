@@ -18,13 +18,9 @@ namespace {
 /// Lines up the columns that were chosen, and checks that they are what they are taken for.
 class Planner {
  public:
-  Planner(Survey& survey, const ChosenColumn& reference, const InputOptions& options,
-          const Execution& execution, Plan plan)
-      : survey_(survey),
-        reference_(reference),
-        options_(options),
-        execution_(execution),
-        plan_(std::move(plan)) {}
+  Planner(Survey& survey, const ChosenColumn& reference, const InputOptions& options, const Crew& crew,
+          Plan plan)
+      : survey_(survey), reference_(reference), options_(options), crew_(crew), plan_(std::move(plan)) {}
 
   Plan plan(std::span<const ChosenColumn> candidates, std::optional<ChosenColumn> counts,
             const std::optional<OpenSource>& features) && {
@@ -94,7 +90,10 @@ class Planner {
     std::vector<PlannedColumn> planned;
     std::vector<Field> bare;
     for (const ChosenColumn& column : columns) {
-      if (!column.field.is_slice) check_holds_labels(*survey_.column(column));
+      if (!column.field.is_slice) {
+        const ColumnPtr array = survey_.column(column);
+        crew_.ranks.on_root([&] { check_holds_labels(*array); });
+      }
       planned.push_back(
           {place, column.field.key, column.source.argument, store.has_bare_words(column.field.key)});
       if (planned.back().has_bare_words && !options_.missing.are_given()) bare.push_back(column.field);
@@ -157,8 +156,12 @@ class Planner {
     if (store.first_lines().empty()) return "";
     std::atomic<std::uint64_t> empty = 0;
     if (store.fields().size() == 1) {
-      scan_texts(*survey_.column(side, ReadAs::cells), {0, size(side)}, execution_,
-                 [&](std::uint64_t /*row*/, Texts texts) { empty += std::ranges::count(texts, ""); });
+      const ColumnPtr cells = survey_.column(side, ReadAs::cells);
+      crew_.ranks.all_or_none([&] {
+        scan_texts(*cells, share_of(*cells, crew_.ranks), crew_.execution,
+                   [&](std::uint64_t /*row*/, Texts texts) { empty += std::ranges::count(texts, ""); });
+      });
+      empty = crew_.ranks.all_sum(empty);
     }
     if (empty > 0) {
       return fmt::format("; {} has {} empty {} between labels, and each is an item with a missing label",
@@ -196,14 +199,13 @@ class Planner {
   Survey& survey_;
   const ChosenColumn& reference_;
   const InputOptions& options_;
-  const Execution& execution_;
+  Crew crew_;
   Plan plan_;
 };
 
 }  // namespace
 
-std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& options,
-                             const Execution& execution) {
+std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& options, const Crew& crew) {
   std::vector<Plan> plans;
   for (std::span rest(sources.candidates); !rest.empty();) {
     const auto other =
@@ -211,13 +213,13 @@ std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& opt
     const std::span together(rest.begin(), other);
     rest = rest.subspan(together.size());
 
-    Survey survey(sources.stores, options, execution);
+    Survey survey(sources.stores, options, crew);
     Plan start;
     const ChosenColumns chosen = choose_columns(survey, sources, together, options, start);
     const std::size_t step = survey.store(together[0].store).is_table() ? chosen.candidates.size() : 1;
     for (std::size_t first = 0; first < chosen.candidates.size(); first += step) {
       plans.push_back(
-          Planner(survey, chosen.reference, options, execution, start)
+          Planner(survey, chosen.reference, options, crew, start)
               .plan(std::span(chosen.candidates).subspan(first, step), chosen.counts, sources.features));
     }
   }

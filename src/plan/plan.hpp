@@ -54,7 +54,7 @@ struct PlannedJoin {
   IdColumns right;
   std::vector<bool> by_value;      // for each column, whether 7.0 matches 7
   bool are_whole_numbers = false;  // in one column a side, as far as samples show
-  bool is_named = false;           // by the user; other ids may repeat as long as they agree row for row
+  bool may_agree = false;          // row for row, and then they may repeat; never those that the user named
 };
 
 /// How the rows of a further source follow those of a side.
@@ -86,9 +86,9 @@ struct Plan {
   std::vector<std::string> notes;
 };
 
-/// Makes every guess, for each candidate in order. Throws Error where the input is wrong, or can be read in
-/// two ways.
+/// Collective. Makes every guess, for each candidate in order. Throws Error where the input is wrong, or can
+/// be read in two ways.
 [[nodiscard]] std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& options,
-                                           const Execution& execution);
+                                           const Crew& crew);
 
 }  // namespace clustcmp

@@ -34,8 +34,7 @@ std::vector<ColumnFacts> Survey::facts(std::size_t store, const std::vector<Fiel
     if (!known.contains(field.key))
       fresh.emplace_back(field, stores_[store]->column(field.key, ReadAs::cells));
   }
-  for (const ColumnFacts& column : ColumnFacts::of(fresh, execution_))
-    known.emplace(column.field.key, column);
+  for (const ColumnFacts& column : ColumnFacts::of(fresh, crew_)) known.emplace(column.field.key, column);
   std::vector<ColumnFacts> columns(fields.size());
   std::ranges::transform(fields, columns.begin(), [&](const Field& field) { return known.at(field.key); });
   return columns;

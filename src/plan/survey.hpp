@@ -15,8 +15,8 @@ struct ChosenColumn {
 /// The stores of one plan, and the facts about them that guesses ask for.
 class Survey {
  public:
-  Survey(std::vector<StorePtr> stores, const InputOptions& options, const Execution& execution)
-      : stores_(std::move(stores)), options_(options), execution_(execution) {}
+  Survey(std::vector<StorePtr> stores, const InputOptions& options, const Crew& crew)
+      : stores_(std::move(stores)), options_(options), crew_(crew) {}
 
   [[nodiscard]] const Store& store(std::size_t place) const { return *stores_[place]; }
   void settle_header(std::size_t store, bool is_header);
@@ -43,7 +43,7 @@ class Survey {
 
   std::vector<StorePtr> stores_;
   const InputOptions& options_;
-  const Execution& execution_;
+  Crew crew_;
   std::map<std::size_t, std::vector<std::string>> taken_;
   std::map<std::size_t, std::map<std::string, ColumnFacts>> facts_;
 };

@@ -66,11 +66,19 @@ def test_messages_do_not_depend_on_ranks_or_passes(tmp_path, ids):
 
     strangers = {str(value) for value in set(left.id) ^ set(right.id)}
     examples = message().split("'")[1::2]
-    assert len(set(examples)) == 6 and set(examples) <= strangers
+    assert examples == [id for side in (left, right) for id in [id for id in map(str, side.id) if id in strangers][:3]]
 
     for twice in right.id[right.id.isin(left.id)].iloc[0], right.id[~right.id.isin(left.id)].iloc[0]:
         write_hdf5(tmp_path / "b.h5", id=[*right.id, twice], k=[*right.k, 1])
         assert f"'{twice}' is repeated in b.h5:id" in message("--common-items")
+
+
+def test_one_id_on_most_rows_is_called_a_repeat(tmp_path):
+    ids = np.arange(400_000)
+    write_hdf5(tmp_path / "a.h5", id=np.where(ids % 10 == 0, ids, 7), k=ids % 5)
+    write_hdf5(tmp_path / "b.h5", id=ids[::-1], k=ids % 5)
+    for ranks in None, 3:
+        assert "'7' is repeated in a.h5:id" in failure("compare", "a.h5:k", "b.h5:k", "--id", "id", ranks=ranks, cwd=tmp_path)
 
 
 def test_a_rank_that_fails_between_exchanges(tmp_path):
@@ -82,7 +90,7 @@ def test_a_rank_that_fails_between_exchanges(tmp_path):
 
 def test_progress_covers_the_join(tmp_path):
     write_sides(tmp_path, 2000, "text", "text")
-    assert "joining a.h5:id" in run("compare", "a.h5:k", "b.h5:k", "--common-items", "--progress", cwd=tmp_path).stderr
+    assert "joining a.h5:id" in run("compare", "a.h5:k", "b.h5:k", "--id", "id", "--common-items", "--progress", cwd=tmp_path).stderr
 
 
 @pytest.mark.unsanitized

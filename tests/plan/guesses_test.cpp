@@ -37,7 +37,9 @@ std::vector<ColumnFacts> table(const std::vector<std::string>& columns) {
     made.emplace_back(Field{name, name, name == "_" ? "" : name, name == "_"},
                       std::make_shared<WordColumn>(name, std::vector(words.begin() + 1, words.end())));
   }
-  return ColumnFacts::of(made, Execution());
+  static const Ranks alone;
+  static const Execution execution;
+  return ColumnFacts::of(made, {alone, execution});
 }
 
 Top top(const std::vector<std::string>& columns) {

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <utility>
 
+#include "columns/reader_group.hpp"
 #include "engine/item_walk.hpp"
 
 namespace clustcmp {
@@ -220,7 +221,10 @@ bool deal_records(const JoinSide& side, const RecordFormat& format, const HashSp
   Parcels received;
   for (std::atomic<bool> has_more = true; !ranks.all_hold(!has_more.exchange(false));) {
     run.read([&] {
-      while (workers.size() < threads.threads()) workers.emplace_back(deal);
+      while (workers.size() < threads.threads()) {
+        const ReaderGroup group;
+        workers.emplace_back(deal);
+      }
       threads.for_each(workers.size(), [&](std::size_t worker, unsigned /*runner*/) {
         if (workers[worker].read_round(walk, report)) has_more = true;
       });

@@ -10,7 +10,7 @@
 #include "clustcmp/core/base/limits.hpp"
 #include "columns/excerpt.hpp"
 #include "columns/scan.hpp"
-#include "engine/gather.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 
@@ -31,7 +31,7 @@ void keep_lowest(Unmatched& unmatched) {
 }
 
 Findings of_all_ranks(const Findings& own, const Ranks& ranks) {
-  const std::vector<Findings> each = gather_all(own, ranks);
+  const std::vector<Findings> each = from_each(ranks, [&] { return own; });
   Findings all;
   ranks.all_or_none([&] {
     for (const Findings& findings : each) all.add(findings);
@@ -91,8 +91,7 @@ std::vector<std::string> FindingsReport::first_ids(std::size_t side, std::span<c
       reader.read({row, row + 1},
                   [&](std::uint64_t /*row*/, Texts texts) { own.push_back(excerpt(texts[0])); });
   });
-  std::vector<std::string> first;
-  for (const auto& share : gather_all(own, run.ranks)) first.insert(first.end(), share.begin(), share.end());
+  std::vector<std::string> first = joined_from_each(run.ranks, [&] { return own; });
   first.resize(wanted);
   return first;
 }

@@ -37,6 +37,7 @@ HashSplit split_for(const std::array<JoinSide, 2>& sides, const RecordFormat& fo
   constexpr std::uint64_t most_partitions = 4096;  // more would not stay in the cache while they fill
   constexpr std::uint64_t share_of_memory = 3;     // the rest is for the table
   constexpr std::uint64_t least_budget = std::uint64_t{16} << 20;
+  constexpr std::uint64_t most_passes = 1000;
   std::uint64_t bytes = 0;
   for (const JoinSide& side : sides)
     bytes += side.ids->size() * (format.id_words() + side.columns()) * sizeof(Word);
@@ -45,7 +46,13 @@ HashSplit split_for(const std::array<JoinSide, 2>& sides, const RecordFormat& fo
                                       free_address_bytes().value_or(UINT64_MAX));
   const std::uint64_t budget =
       run.options.join_memory.value_or(std::max(room / share_of_memory, least_budget));
-  const std::uint64_t passes = run.ranks.all_max(divide_up(own_bytes, budget));
+  const std::uint64_t passes = run.ranks.all_max((own_bytes - 1) / std::max<std::uint64_t>(budget, 1) + 1);
+  if (passes > most_passes) {
+    run.fail(
+        fmt::format("the join would read its {} MB of rows more than {} times; give it more memory, with {} "
+                    "or more ranks",
+                    bytes / 1'000'000, most_passes, run.options.wording.option("join-memory")));
+  }
   return {passes, static_cast<std::uint64_t>(run.ranks.size()),
           std::min(most_partitions, divide_up(own_bytes / passes + 1, partition_bytes))};
 }
@@ -60,11 +67,8 @@ JoinIds::JoinIds(const PlannedJoin& plan, std::span<const StorePtr> stores, cons
     }
     if (!are_integers)
       columns = {open_ids(plan.left, stores, plan.by_value), open_ids(plan.right, stores, plan.by_value)};
-    const std::uint64_t size = columns[0]->size();
-    agree = !plan.is_named && size == columns[1]->size() &&
-            !find_difference(*columns[0], *columns[1], share_of(*columns[0], run.ranks), run.execution);
+    agree = plan.may_agree && !find_difference(*columns[0], *columns[1], run.crew());
   });
-  agree = run.ranks.all_hold(agree);
 }
 
 OneSided join(const JoinIds& ids, std::array<JoinSide, 2> sides, const std::string& way_out, const Run& run,

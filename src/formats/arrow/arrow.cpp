@@ -7,6 +7,7 @@
 #include <set>
 
 #include "columns/arrow_decoder.hpp"
+#include "columns/coded_column.hpp"
 #include "columns/excerpt.hpp"
 #include "columns/flat_columns.hpp"
 #include "columns/stacked_column.hpp"
@@ -14,6 +15,7 @@
 #include "formats/files/partitions.hpp"
 #include "formats/names.hpp"
 #include "formats/saved_table.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 namespace {
@@ -28,19 +30,18 @@ std::string name_of(const RangeIndex& range) { return range.name.value_or(std::s
 /// Files are matched by the names of their columns, which are also the keys.
 class ArrowStore final : public Store {
  public:
-  explicit ArrowStore(const Opening& opening) : path_(opening.path) {
+  explicit ArrowStore(const Opening& opening) : path_(opening.path), crew_{opening.ranks, opening.execution} {
     std::vector<std::filesystem::path> directories;
     for (const std::filesystem::path& path : opening.files) {
       files_.push_back(std::make_shared<ArrowFile>(path, opening.inputs));
       partitions_.push_back(partitions_of(path_, path));
       directories.push_back(path.parent_path());
     }
-    if (opening.layout.empty()) {
+    crew_.ranks.on_root([&] {
       if (!opening.names_one_file()) check_all_files_live(directories);
       first_footer_ = files_.front()->footer();
-    }
-    footers_ =
-        opening.layout.empty() ? Footers::read(files_, opening.execution) : Footers::unpacked(opening.layout);
+    });
+    footers_ = Footers::read(files_, crew_);
     for (std::size_t file = 0; file < files_.size(); ++file) {
       if (footers_.files[file].rows() > 0) filled_.push_back(file);
     }
@@ -55,7 +56,6 @@ class ArrowStore final : public Store {
 
   std::string description() const override { return path_; }
   bool is_table() const override { return true; }
-  std::string layout() const override { return footers_.packed(); }
 
   std::vector<Field> fields() const override {
     std::vector<Field> readable = fields_;
@@ -96,7 +96,7 @@ class ArrowStore final : public Store {
     if (use != ReadAs::cells && lacking_.contains(key)) throw Error(lacking_.at(key));
     if (columns_.contains(key)) return columns_.at(key);
     std::vector<ColumnPtr> parts;
-    std::optional<bool> are_exact;
+    const bool are_exact = has_exact_categories(key);
     for (const std::size_t file : filled_) parts.push_back(part(file, key, are_exact));
     return columns_[key] = stacked_files(std::move(parts), path_ + ":" + key);
   }
@@ -168,19 +168,39 @@ class ArrowStore final : public Store {
     }
   }
 
-  /// Only the first file with categories is asked if they are exact, so that the others need not be opened.
-  [[nodiscard]] ColumnPtr part(std::size_t file, const std::string& name,
-                               std::optional<bool>& are_exact) const {
+  /// True if a categorical column may have two names, such as 1 and 01, that reading by value would merge.
+  [[nodiscard]] bool has_exact_categories(const std::string& name) const {
+    const auto is_it = [&](const FieldSummary& field) {
+      return field.name == name && field.is_categorical &&
+             is_text(ArrowDecoder::of(field.format).value().type());
+    };
+    if (std::ranges::none_of(footers_.schemas,
+                             [&](const auto& schema) { return std::ranges::any_of(schema, is_it); }))
+      return false;
+    const auto numerals_of = [&](std::size_t place) {
+      const std::size_t file = filled_[place];
+      const auto field = std::ranges::find_if(schema_of(file), is_it);
+      if (field == schema_of(file).end()) return std::optional(std::set<std::string>());
+      return numeral_categories(*files_[file], static_cast<int>(field - schema_of(file).begin()),
+                                footers_.files[file].borders);
+    };
+    std::set<std::string> numerals;
+    for (auto& more : share_out(crew_.ranks, filled_.size(), numerals_of, crew_.execution)) {
+      if (!more) return true;
+      numerals.merge(*more);
+    }
+    return type_of_names(std::vector<std::string_view>(numerals.begin(), numerals.end()), LabelType::text) ==
+           LabelType::exact_text;
+  }
+
+  [[nodiscard]] ColumnPtr part(std::size_t file, const std::string& name, bool are_exact) const {
     const FileFacts& facts = footers_.files[file];
     const std::vector<FieldSummary>& schema = schema_of(file);
     const auto field = std::ranges::find(schema, name, &FieldSummary::name);
     if (const auto decoder = field != schema.end() ? ArrowDecoder::of(field->format) : std::nullopt) {
       const auto place = static_cast<int>(field - schema.begin());
       LabelType type = decoder->type();
-      if (field->is_categorical && is_text(type) && facts.rows() > 0) {
-        if (!are_exact) are_exact = has_exact_categories(*files_[file], place);
-        if (*are_exact) type = LabelType::exact_text;
-      }
+      if (field->is_categorical && is_text(type) && are_exact) type = LabelType::exact_text;
       // Categories are names, so 0.5 is a label.
       if (field->is_categorical && field->format.find_first_of("efg") == 0) type = LabelType::text;
       return arrow_file_column(files_[file], place, facts.borders, describe(file, name), type);
@@ -194,6 +214,7 @@ class ArrowStore final : public Store {
   }
 
   std::string path_;
+  Crew crew_;
   std::vector<std::shared_ptr<const ArrowFile>> files_;
   std::vector<std::vector<Partition>> partitions_;
   std::shared_ptr<const arrow_files::TableFile> first_footer_;  // which planning needs again and again
@@ -212,7 +233,6 @@ Format arrow_format() {
       .name = "arrow",
       .recognises = [](const InputFile&, std::string_view head) { return arrow_container(head).has_value(); },
       .open = [](const Opening& opening) -> StorePtr { return std::make_shared<ArrowStore>(opening); },
-      .has_layout = true,
       .has_partitions = true};
 }
 

@@ -135,14 +135,25 @@ ColumnPtr arrow_file_column(std::shared_ptr<const ArrowFile> file, int field,
                                       type);
 }
 
-bool has_exact_categories(const ArrowFile& file, int field) {
-  const auto footer = file.footer();
-  const auto arrays = file.attempt([&] { return footer->reader(field); });
-  ArrowOwned<ArrowSchema> schema;
-  ArrowOwned<ArrowArray> array;
-  if (!file.attempt([&] { return arrays->read(0, 1, schema, array); })) return true;
-  const ColumnPtr column = arrow_column(schema, array, file.path());
-  return column && column->type() == LabelType::exact_text;
+std::optional<std::set<std::string>> numeral_categories(const ArrowFile& file, int field,
+                                                        std::span<const std::uint64_t> borders) {
+  const std::string description = file.path();
+  FileReader reader(file, field, description);
+  std::set<std::string> numerals;
+  std::uint64_t edition = 0;
+  bool are_known = true;
+  // A writer may give up a dictionary that grows too long, and then does for the rest of the row group.
+  for (std::size_t end = 1; end < borders.size() && are_known; ++end) {
+    if (borders[end] == borders[end - 1]) continue;
+    reader.read(flat_box(borders.back(), borders[end] - 1, 1), [&](const Piece& piece) {
+      are_known = piece.categories != nullptr;
+      if (!are_known || std::exchange(edition, piece.edition) == piece.edition) return;
+      for (const std::string_view name : *piece.categories) {
+        if (parse_whole_number(name)) numerals.emplace(name);
+      }
+    });
+  }
+  return are_known ? std::optional(numerals) : std::nullopt;
 }
 
 }  // namespace clustcmp

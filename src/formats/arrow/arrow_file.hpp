@@ -44,8 +44,9 @@ class ArrowFile {
                                           std::vector<std::uint64_t> borders, std::string description,
                                           LabelType type);
 
-/// False if the first dictionary of a categorical field shows that reading by value merges no two names, as
-/// it would 1 and 01. The file has rows.
-[[nodiscard]] bool has_exact_categories(const ArrowFile& file, int field);
+/// The names that are whole numbers in any dictionary of a categorical field. Nothing if some rows have no
+/// dictionary.
+[[nodiscard]] std::optional<std::set<std::string>> numeral_categories(const ArrowFile& file, int field,
+                                                                      std::span<const std::uint64_t> borders);
 
 }  // namespace clustcmp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "formats/pack.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 
@@ -42,9 +42,14 @@ void add_pandas_index(const std::string& metadata, FileFacts& facts) {
   }
 }
 
-}  // namespace
+/// Returns the schema's place.
+std::size_t add_schema(std::vector<arrow_files::FieldSummary> fields, Footers& footers) {
+  const std::size_t place = std::ranges::find(footers.schemas, fields) - footers.schemas.begin();
+  if (place == footers.schemas.size()) footers.schemas.push_back(std::move(fields));
+  return place;
+}
 
-Footers Footers::read(std::span<const std::shared_ptr<const ArrowFile>> files, const Execution& execution) {
+Footers read_footers(std::span<const std::shared_ptr<const ArrowFile>> files, const Execution& execution) {
   Footers footers{.files = std::vector<FileFacts>(files.size())};
   std::mutex mutex;
   execution.for_each(files.size(), [&](std::size_t place, unsigned /*worker*/) {
@@ -55,14 +60,29 @@ Footers Footers::read(std::span<const std::shared_ptr<const ArrowFile>> files, c
     file.attempt([&] { add_pandas_index(summary.pandas, facts); });
     execution.report({"opening", place, files.size()});
     const std::scoped_lock lock(mutex);
-    facts.schema = std::ranges::find(footers.schemas, summary.fields) - footers.schemas.begin();
-    if (facts.schema == footers.schemas.size()) footers.schemas.push_back(std::move(summary.fields));
+    facts.schema = add_schema(std::move(summary.fields), footers);
   });
   return footers;
 }
 
-Footers Footers::unpacked(const std::string& bytes) { return unpack_as<Footers>(bytes); }
+}  // namespace
 
-std::string Footers::packed() const { return pack(*this); }
+Footers Footers::read(std::span<const std::shared_ptr<const ArrowFile>> files, const Crew& crew) {
+  const Range share = crew.ranks.share(files.size());
+  const auto read_share = [&] {
+    return read_footers(files.subspan(share.begin, share.size()), crew.execution);
+  };
+  Footers all;
+  for (Footers& part : from_each(crew.ranks, read_share)) {
+    std::vector<std::size_t> places(part.schemas.size());
+    std::ranges::transform(part.schemas, places.begin(),
+                           [&](auto& fields) { return add_schema(std::move(fields), all); });
+    for (FileFacts& facts : part.files) {
+      facts.schema = places[facts.schema];
+      all.files.push_back(std::move(facts));
+    }
+  }
+  return all;
+}
 
 }  // namespace clustcmp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/arrow/arrow_file.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 
@@ -21,15 +22,13 @@ struct FileFacts {
   [[nodiscard]] std::uint64_t rows() const { return borders.back(); }
 };
 
-/// The footers of a store's files, which one rank reads for all.
+/// The footers of a store's files, each read by one rank for all.
 struct Footers {
   std::vector<std::vector<arrow_files::FieldSummary>> schemas;  // each once
   std::vector<FileFacts> files;
 
   [[nodiscard]] static Footers read(std::span<const std::shared_ptr<const ArrowFile>> files,
-                                    const Execution& execution);
-  [[nodiscard]] static Footers unpacked(const std::string& bytes);
-  [[nodiscard]] std::string packed() const;
+                                    const Crew& crew);
 };
 
 }  // namespace clustcmp

@@ -138,15 +138,6 @@ void InputFiles::claim(const std::filesystem::path& directory) {
   claimed_.insert(std::filesystem::canonical(directory));
 }
 
-void InputFiles::guard(const std::function<void()>& step) {
-  try {
-    step();
-  } catch (const Error&) {
-    check_all();
-    throw;
-  }
-}
-
 bool InputFiles::holds(const std::filesystem::path& path) const {
   const FileStamp sought = stamp_of(AT_FDCWD, path.c_str());
   const std::scoped_lock lock(mutex_);

@@ -83,8 +83,6 @@ class InputFiles {
   /// For a file that a library has just opened by itself.
   void check(const std::filesystem::path& path);
   void check_all();
-  /// Runs a step that reads. If it fails and a file has changed, that is reported as the cause.
-  void guard(const std::function<void()>& step);
   /// The series in `directory`, which lasts as long as this does.
   [[nodiscard]] FileSeries& series(const std::filesystem::path& directory, const FileSeries::Namer& name);
   /// Makes all that is or could be in a directory count as an input for `holds`.

@@ -11,8 +11,12 @@
 #include "formats/hdf5/table_writer.hpp"
 #include "formats/hdf5/virtual_dataset.hpp"
 #include "formats/tree/tree_store.hpp"
+#include "ranks/pack.hpp"
 
 namespace clustcmp {
+
+CLUSTCMP_PACKED(Shard, run, number, count)
+
 namespace hdf5 {
 namespace {
 
@@ -30,13 +34,18 @@ ColumnPtr stacked_sources(const Dataset& dataset) {
 class FileTree final : public Tree {
  public:
   FileTree(std::filesystem::path file, const ReadOptions& options, InputFiles& inputs)
-      : file_(std::move(file)), options_(options), inputs_(inputs), id_(open_input(file_, inputs)) {
+      : file_(std::move(file)),
+        options_(options),
+        inputs_(inputs),
+        id_(open_input(file_, inputs)),
+        shard_(read_shard(id(), file_)) {
     if (integer_attribute(id(), saved_version_attribute) > saved_version)
       throw Error(file_.string() +
                   " is a table that a later version of clustcmp saved; update clustcmp to read it");
   }
 
   [[nodiscard]] hid_t id() const { return id_.get(); }
+  std::string mark() const override { return pack(shard_); }
 
   Kind kind(const std::string& path) const override {
     const auto known = kinds_.find(path);
@@ -126,6 +135,7 @@ class FileTree final : public Tree {
   const ReadOptions& options_;
   InputFiles& inputs_;
   Handle id_;
+  std::optional<Shard> shard_;
   mutable std::map<std::string, Kind> kinds_;
   mutable Handle last_opened_;  // so that opening it again, as `array` mostly does next, is cheap
 };
@@ -141,16 +151,16 @@ bool has_signature(const InputFile& file, std::string_view head) {
 }
 
 StorePtr open_store(const Opening& opening) {
-  const auto shards = std::make_shared<std::vector<std::optional<Shard>>>();
-  const auto open_tree = [shards, files = opening.files.size(), &options = opening.options,
+  const auto open_tree = [&options = opening.options,
                           &inputs = opening.inputs](const std::filesystem::path& path) {
-    auto tree = std::make_unique<FileTree>(path, options, inputs);
-    if (shards->size() < files) shards->push_back(read_shard(tree->id(), path));
-    return tree;
+    return std::make_unique<FileTree>(path, options, inputs);
   };
-  StorePtr store = tree_store(opening, open_tree);
-  if (!opening.names_one_file()) check_shards(opening.files, *shards);
-  return store;
+  if (opening.names_one_file()) return tree_store(opening, open_tree);
+  return tree_store(opening, open_tree, [files = opening.files](std::span<const std::string> marks) {
+    std::vector<std::optional<Shard>> shards(marks.size());
+    std::ranges::transform(marks, shards.begin(), unpack_as<std::optional<Shard>>);
+    check_shards(files, shards);
+  });
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "columns/scan.hpp"
 #include "formats/lists/list_index.hpp"
 #include "formats/lists/recognise.hpp"
-#include "formats/pack.hpp"
 #include "formats/text/text.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 
@@ -19,9 +19,6 @@ CLUSTCMP_PACKED(ListBlock, file, begin, end, starts_within_line, first_member, b
 CLUSTCMP_PACKED(ListIndex, dialect, blocks, members, is_named)
 
 namespace {
-
-/// Starts the layout of lists, as it starts no table's.
-constexpr std::string_view layout_mark = "lists";
 
 struct Lists {
   std::shared_ptr<const TextFiles> files;
@@ -120,7 +117,6 @@ class ListStore final : public Store {
 
   std::string description() const override { return path_; }
   bool is_table() const override { return false; }
-  std::string layout() const override { return std::string(layout_mark) + pack(lists_->index); }
   std::vector<Field> fields() const override { return {Field()}; }
   std::vector<Field> beside(const Field& /*field*/) const override { return {members_}; }
   std::optional<Field> find(const std::string& name) const override {
@@ -176,16 +172,15 @@ std::optional<ListDialect> dialect_of(const TextFiles& files, const Opening& ope
 
 StorePtr open_lists_or_table(const Opening& opening) {
   const auto files = std::make_shared<const TextFiles>(opening.files, opening.inputs);
-  if (opening.layout.starts_with(layout_mark)) {
-    return std::make_shared<ListStore>(
-        Lists{files, unpack_as<ListIndex>(opening.layout.substr(layout_mark.size()))}, opening.path);
-  }
-  const std::optional<ListDialect> dialect =
-      opening.layout.empty() ? dialect_of(*files, opening) : std::nullopt;
-  if (!dialect) return open_text_table(opening, files);
-  const auto store = std::make_shared<ListStore>(
-      Lists{files, index_lists(*files, *dialect, opening.execution)}, opening.path);
-  store->check_no_overlap(opening.execution);
+  const Ranks& ranks = opening.ranks;
+  const Execution execution = ranks.for_root(opening.execution);
+  std::optional<ListIndex> index = from_root(ranks, [&] {
+    const std::optional<ListDialect> dialect = dialect_of(*files, opening);
+    return dialect ? std::optional(index_lists(*files, *dialect, execution)) : std::nullopt;
+  });
+  if (!index) return open_text_table(opening, files);
+  const auto store = std::make_shared<ListStore>(Lists{files, std::move(*index)}, opening.path);
+  ranks.on_root([&] { store->check_no_overlap(execution); });
   return store;
 }
 

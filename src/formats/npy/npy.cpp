@@ -7,9 +7,9 @@ namespace clustcmp {
 namespace {
 
 StorePtr open_npy(const Opening& opening) {
-  return array_store(opening, [&](const std::filesystem::path& path) {
-    const std::string start = opening.inputs.open(path).text_at(0, npy_header_bytes);
-    return read_npy_header(start, path.string()).column({opening.inputs, path});
+  return array_store(opening, [&inputs = opening.inputs](const std::filesystem::path& path) {
+    const std::string start = inputs.open(path).text_at(0, npy_header_bytes);
+    return OpenedShard{{read_npy_header(start, path.string()).column({inputs, path})}};
   });
 }
 

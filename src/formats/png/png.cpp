@@ -170,39 +170,38 @@ class PngStream {
   Buffer<std::byte> samples_;
 };
 
-/// What the slices so far agree on. Without it a label would mean one thing here and another there.
-class SharedEncoding {
- public:
-  void add(const PngStream& png, const std::string& name) {
-    if (encoding_.empty()) encoding_ = png.encoding();
-    if (png.encoding() != encoding_)
-      refuse(fmt::format("{} has {}, but the slices before it have {}", name, png.encoding(), encoding_));
-    const std::span<const png_color> palette = png.palette();
-    const auto is_same = [](png_color a, png_color b) {
-      return a.red == b.red && a.green == b.green && a.blue == b.blue;
-    };
-    const auto [own, shared] = std::ranges::mismatch(palette, palette_, is_same);
-    if (own != palette.end() && shared != palette_.end())
-      refuse(fmt::format("{} gives the palette's index {} another colour than the slices before it", name,
-                         own - palette.begin()));
-    palette_.insert(palette_.end(), own, palette.end());
-  }
+/// Its encoding, and after a line break the colours of its palette.
+std::string mark_of(const PngStream& png) {
+  std::string mark = png.encoding() + '\n';
+  for (const png_color colour : png.palette())
+    mark += {static_cast<char>(colour.red), static_cast<char>(colour.green), static_cast<char>(colour.blue)};
+  return mark;
+}
 
- private:
-  [[noreturn]] static void refuse(const std::string& problem) {
-    throw Error(problem +
-                "; save all as RGB if the colours are the labels, or all as grey if the stored numbers are");
+/// Unless the slices agree, a label would mean one thing here and another there.
+void check_slices(std::span<const std::filesystem::path> files, std::span<const std::string> marks) {
+  constexpr std::size_t colour_bytes = 3;
+  const auto encoding = [](std::string_view mark) { return mark.substr(0, mark.find('\n')); };
+  std::string_view longest = marks.front();
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    const std::string_view mark = marks[file];
+    const auto [own, shared] = std::ranges::mismatch(mark, longest);
+    if (shared == longest.end()) longest = mark;
+    if (own == mark.end() || longest == mark) continue;
+    const std::string problem =
+        encoding(mark) != encoding(longest)
+            ? fmt::format("has {}, but the slices before it have {}", encoding(mark), encoding(longest))
+            : fmt::format("gives the palette's index {} another colour than the slices before it",
+                          (own - mark.begin() - encoding(mark).size() - 1) / colour_bytes);
+    throw Error(fmt::format(
+        "{} {}; save all as RGB if the colours are the labels, or all as grey if the stored numbers are",
+        files[file].string(), problem));
   }
-
-  std::string encoding_;
-  std::vector<png_color> palette_;
-};
+}
 
 /// An image can only be decoded from its top, so to the walk it is one chunk. Its reader holds a band of it.
-ColumnPtr png_column(const std::filesystem::path& path, InputFiles& inputs, bool is_slice,
-                     SharedEncoding& encoding) {
+OpenedShard open_image(const std::filesystem::path& path, InputFiles& inputs, bool is_slice) {
   const PngStream png(inputs.open(path));
-  encoding.add(png, path.string());
   ArrayHeader header{path.string(), {png.height(), png.width()}, png.element()};
   Shape band{png.band(), png.width()};
   for (Shape* shape : {&header.shape, &band}) shape->insert(shape->begin(), is_slice ? 1 : 0, 1);
@@ -217,14 +216,13 @@ ColumnPtr png_column(const std::filesystem::path& path, InputFiles& inputs, bool
                           chunk.strides = strides_of(box.lengths);
                         });
   };
-  return array_column({header, header.shape, reader});
+  return {{array_column({header, header.shape, reader})}, mark_of(png)};
 }
 
 StorePtr open_png(const Opening& opening) {
-  SharedEncoding encoding;
-  return array_store(opening, [&](const std::filesystem::path& path) {
-    return png_column(path, opening.inputs, opening.files.size() > 1, encoding);
-  });
+  const auto open = [&inputs = opening.inputs, is_slice = opening.files.size() > 1](
+                        const std::filesystem::path& path) { return open_image(path, inputs, is_slice); };
+  return array_store(opening, open, std::bind_front(check_slices, opening.files));
 }
 
 }  // namespace

@@ -7,18 +7,11 @@
 namespace clustcmp {
 namespace {
 
-/// The lines that start in one stretch of the file. They are split on the guess that the first is not
-/// within quotes, which only the stretches above can confirm.
-struct Guess {
-  TextBlock block;
-  bool is_whole = false;
-};
-
-Guess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t to, bool is_first,
-                  const Dialect& dialect, Cells& cells) {
+BlockGuess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t to, bool is_first,
+                       const Dialect& dialect, Cells& cells) {
   const std::uint64_t begin = is_first ? from : file.after_line(from - 1, to);
   if (begin >= to) return {};
-  Guess guess{{begin, file.after_line(to - 1, to + max_line_bytes)}};
+  BlockGuess guess{{begin, file.after_line(to - 1, to + max_line_bytes)}};
   if (guess.block.end == to + max_line_bytes) file.fail_too_long(to - 1);
   guess.is_whole = !split_block(file, guess.block, dialect, cells);
   guess.block.rows = cells.rows();
@@ -59,26 +52,33 @@ std::string read_head(const TextFile& file) {
   }
 }
 
-std::vector<TextBlock> find_blocks(const TextFile& file, std::uint64_t begin, const Dialect& dialect,
-                                   const Execution& execution, std::size_t block_bytes) {
-  std::vector<Guess> guesses((file.size() - begin + block_bytes - 1) / block_bytes);
+std::vector<BlockGuess> guess_blocks(const TextFile& file, std::uint64_t begin, Range stretches,
+                                     const Dialect& dialect, const Execution& execution,
+                                     std::size_t block_bytes) {
+  constexpr std::size_t stretches_per_report = 64;
+  std::vector<BlockGuess> guesses(stretches.size());
   struct alignas(64) Worker {
     Cells cells;
   };
   std::vector<Worker> workers(execution.threads());
   execution.for_each(guesses.size(), [&](std::size_t task, unsigned worker) {
-    const std::uint64_t from = begin + task * block_bytes;
+    const std::uint64_t from = begin + (stretches.begin + task) * block_bytes;
     const std::uint64_t to = std::min(from + block_bytes, file.size());
-    guesses[task] = guess_block(file, from, to, task == 0, dialect, workers[worker].cells);
-    if (task % 64 == 0) execution.report({"scanning text", from, file.size()});
+    guesses[task] = guess_block(file, from, to, from == begin, dialect, workers[worker].cells);
+    if (task % stretches_per_report == 0) execution.report({"scanning text", task, guesses.size()});
   });
+  return guesses;
+}
 
+std::vector<TextBlock> settle_blocks(const TextFile& file, std::uint64_t begin,
+                                     std::span<const BlockGuess> guesses, const Dialect& dialect) {
+  Cells cells;
   std::vector<TextBlock> blocks;
-  for (const Guess& guess : guesses) {
+  for (const BlockGuess& guess : guesses) {
     if (guess.block.end <= begin) continue;
     const bool was_right = guess.is_whole && guess.block.begin == begin;
     const TextBlock block =
-        was_right ? guess.block : settle_block(file, begin, guess.block.end, dialect, workers[0].cells);
+        was_right ? guess.block : settle_block(file, begin, guess.block.end, dialect, cells);
     if (block.rows > 0) blocks.push_back(block);
     begin = block.end;
   }

@@ -7,6 +7,7 @@
 #include "formats/names.hpp"
 #include "formats/text/csv_table.hpp"
 #include "formats/text/text_column.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 namespace {
@@ -15,11 +16,12 @@ namespace {
 class TextStore final : public Store {
  public:
   /// `has_header` is nothing while that is open.
-  TextStore(const std::shared_ptr<const TextTable>& table, const ReadOptions& options,
+  TextStore(const std::shared_ptr<const TextTable>& table, const ReadOptions& options, const Ranks& ranks,
             std::optional<bool> has_header)
       : table_(*table),
         layout_(table->index().layout),
         options_(options),
+        ranks_(ranks),
         is_open_(!has_header),
         headers_(has_header.value_or(true) ? layout_.first_line : layout_.header_above),
         rows_(std::make_shared<TextRows>(table, has_header.value_or(true))),
@@ -28,7 +30,6 @@ class TextStore final : public Store {
   std::string description() const override { return table_.description(); }
   bool is_table() const override { return true; }
   bool is_saved_table() const override { return is_saved_; }
-  std::string layout() const override { return table_.packed_index(); }
   bool may_lack_header() const override { return is_open_; }
 
   std::vector<Field> fields() const override {
@@ -97,25 +98,35 @@ class TextStore final : public Store {
           .fail(*layout_.unclear_title, "it may be a title or an item; start a title with #, or give " +
                                             options_.wording.flag("no-header"));
     }
-    return std::make_shared<TextStore>(rows_->table, options_, is_header);
+    return std::make_shared<TextStore>(rows_->table, options_, ranks_, is_header);
   }
 
-  /// R puts every label in quotes, so that a bare NA is none of them.
   bool has_bare_words(const std::string& key) const override {
-    const std::size_t column = std::stoul(key);
-    const auto cache = table_.cache();
-    const Cells& cells = cache->cells(table_.index().blocks.size() - 1);
-    bool all_missing = true;
-    for (std::size_t row = cells.rows() > 1 ? 1 : 0; row < cells.rows(); ++row) {
-      if (is_missing_word(cells.text(row, column))) continue;
-      if (!cells.is_quoted(row, column)) return !is_saved_;
-      all_missing = false;
-    }
-    return all_missing && !is_saved_;
+    const std::size_t last = table_.index().blocks.size() - 1;
+    return !is_saved_ &&
+           on_any_rank(ranks_, [&] { return is_own(last) && shows_bare_words(last, std::stoul(key)); });
   }
 
  private:
   [[nodiscard]] std::size_t columns() const { return layout_.dialect.columns; }
+
+  [[nodiscard]] bool is_own(std::size_t block) const {
+    const Range own = table_.index().held_blocks.value_or(ranks_.share(table_.index().blocks.size()));
+    return own.begin <= block && block < own.end;
+  }
+
+  /// R puts every label in quotes, so that a bare NA is none of them.
+  [[nodiscard]] bool shows_bare_words(std::size_t block, std::size_t column) const {
+    const auto cache = table_.cache();
+    const Cells& cells = cache->cells(block);
+    bool all_missing = true;
+    for (std::size_t row = cells.rows() > 1 ? 1 : 0; row < cells.rows(); ++row) {
+      if (is_missing_word(cells.text(row, column))) continue;
+      if (!cells.is_quoted(row, column)) return true;
+      all_missing = false;
+    }
+    return all_missing;
+  }
 
   /// pandas and R leave their index without a header, and pandas reads that back as "Unnamed: 0".
   [[nodiscard]] Field field(std::size_t column) const {
@@ -129,15 +140,17 @@ class TextStore final : public Store {
   /// A saved side whose labels would not read back as they are has a mark on each.
   [[nodiscard]] bool is_marked(const std::string& key) const {
     const ColumnPtr cells = column(key, ReadAs::cells);
-    return std::ranges::any_of(table_.index().tops, [&](const TextTable::Top& top) {
+    const auto has_mark = [&](const TableIndex::Top& top) {
       const std::uint64_t row = rows_->starts[top.block];
-      return row < cells->size() && text_at(*cells, row).starts_with('\'');
-    });
+      return is_own(top.block) && row < cells->size() && text_at(*cells, row).starts_with('\'');
+    };
+    return on_any_rank(ranks_, [&] { return std::ranges::any_of(table_.index().tops, has_mark); });
   }
 
   const TextTable& table_;
   const Layout& layout_;
   const ReadOptions& options_;
+  const Ranks& ranks_;
   bool is_open_;
   const std::vector<std::string>& headers_;
   std::shared_ptr<const TextRows> rows_;
@@ -150,16 +163,12 @@ StorePtr open_text_table(const Opening& opening, std::shared_ptr<const TextFiles
   const auto table = std::make_shared<const TextTable>(opening, std::move(files));
   const Layout& layout = table->index().layout;
   const bool is_known = layout.holds_name || !layout.header_above.empty();
-  return std::make_shared<TextStore>(table, opening.options,
+  return std::make_shared<TextStore>(table, opening.options, opening.ranks,
                                      is_known ? std::optional(layout.holds_name) : std::nullopt);
 }
 
 Format text_format(StorePtr (*open)(const Opening&)) {
-  return {.name = "text",
-          .open = open,
-          .has_layout = true,
-          .table_extensions = {".csv"},
-          .save_table = save_csv_table};
+  return {.name = "text", .open = open, .table_extensions = {".csv"}, .save_table = save_csv_table};
 }
 
 }  // namespace clustcmp

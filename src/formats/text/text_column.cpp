@@ -130,16 +130,24 @@ class TextColumn final : public Column {
 
   std::uint64_t grain() const override { return rows_->grain; }
 
+  std::optional<Range> held_items() const override {
+    const std::optional<Range>& blocks = rows_->table->index().held_blocks;
+    return blocks ? std::optional(Range{rows_->starts[blocks->begin], rows_->starts[blocks->end]})
+                  : std::nullopt;
+  }
+
   /// Only blocks that hold the bytes are split. A quote may be doubled there.
-  bool may_hold(std::string_view text, const Execution& execution) const override {
+  bool may_hold(std::string_view text, Range items, const Execution& execution) const override {
     constexpr std::size_t blocks_per_task = 64;
     const TextTable& table = *rows_->table;
     std::atomic<bool> found = false;
+    if (items.size() == 0) return false;
+    const std::size_t first = rows_->block_of(items.begin);
     execution.for_ranges(
-        table.index().blocks.size(), blocks_per_task, [&](std::size_t begin, std::size_t end) {
+        rows_->block_of(items.end - 1) + 1 - first, blocks_per_task, [&](std::size_t begin, std::size_t end) {
           TextReader reader(*this);
           const auto cache = table.cache();
-          for (std::size_t block = begin; block < end && !found; ++block) {
+          for (std::size_t block = first + begin; block < first + end && !found; ++block) {
             const TextBlock& place = table.index().blocks[block];
             const std::string bytes = cache->file(place.file).read(place.begin, place.end - place.begin);
             if (bytes.find(text.substr(0, text.find('"'))) == std::string::npos) continue;
@@ -158,7 +166,7 @@ class TextColumn final : public Column {
       const std::vector<std::uint64_t>& starts = rows_->starts;
       const std::uint64_t end = box.item(0) + box.size();
       for (std::uint64_t row = box.item(0); row < end;) {
-        const std::size_t block = std::ranges::upper_bound(starts, row) - starts.begin() - 1;
+        const std::size_t block = rows_->block_of(row);
         const Cells& cells = cache->cells(block, cache.use_count() == 1);
         // Counted from the block's end, as a header may be left out at its start.
         const std::uint64_t begin = cells.rows() - (starts[block + 1] - row);
@@ -181,9 +189,10 @@ class TextColumn final : public Column {
 }  // namespace
 
 TextRows::TextRows(std::shared_ptr<const TextTable> text, bool has_header) : table(std::move(text)) {
-  const auto& [layout, blocks, tops] = table->index();
+  const auto& [layout, blocks, tops, held_blocks] = table->index();
   std::vector<bool> is_headed(blocks.size());
-  for (const TextTable::Top& top : tops) is_headed[top.block] = has_header && top.cells == tops.front().cells;
+  for (const TableIndex::Top& top : tops)
+    is_headed[top.block] = has_header && top.cells == tops.front().cells;
   std::uint64_t bytes = 0;
   for (std::size_t block = 0; block < blocks.size(); ++block) {
     starts.push_back(starts.back() + blocks[block].rows - (is_headed[block] ? 1 : 0));

@@ -10,6 +10,9 @@ struct TextRows {
   TextRows(std::shared_ptr<const TextTable> text, bool has_header);
 
   [[nodiscard]] std::uint64_t size() const { return starts.back(); }
+  [[nodiscard]] std::size_t block_of(std::uint64_t row) const {
+    return std::ranges::upper_bound(starts, row) - starts.begin() - 1;
+  }
 
   std::shared_ptr<const TextTable> table;
   std::vector<std::uint64_t> starts{0};  // the first row of each block, and the number of rows

@@ -44,7 +44,15 @@ class TextFiles {
 
   [[nodiscard]] std::size_t size() const { return paths_.size(); }
   [[nodiscard]] const std::string& name(std::size_t file) const { return paths_[file].native(); }
+  [[nodiscard]] std::string description() const {
+    return size() == 1 ? name(0) : name(0) + " to " + name(size() - 1);
+  }
   [[nodiscard]] TextFile open(std::size_t file) const;
+  /// True if opening it has made a copy.
+  [[nodiscard]] bool is_copy(std::size_t file) const {
+    const std::scoped_lock lock(mutex_);
+    return copies_.contains(file);
+  }
 
  private:
   struct Copy {

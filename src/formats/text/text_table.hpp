@@ -1,30 +1,13 @@
 #pragma once
 
-#include <thread>
-
-#include "formats/format.hpp"
-#include "formats/text/blocks.hpp"
-#include "formats/text/layout.hpp"
+#include "formats/text/table_index.hpp"
 
 namespace clustcmp {
 
-/// The lines of one or more text files that are rows or headers, end to end. Rank 0 checks every line and
-/// notes where blocks of them start; after that any thread of any rank can read any block.
+/// The lines of one or more text files that are rows or headers, end to end. Any thread of any rank can read
+/// any block of them.
 class TextTable {
  public:
-  /// A file's first line.
-  struct Top {
-    std::size_t block = 0;
-    std::vector<std::string> cells;
-  };
-
-  /// All that a pass over the files gives.
-  struct Index {
-    Layout layout;
-    std::vector<TextBlock> blocks;
-    std::vector<Top> tops;
-  };
-
   /// The blocks that one thread split last, so that a second column of the same rows is free.
   class Cache {
    public:
@@ -49,25 +32,21 @@ class TextTable {
     std::size_t newest_ = 0;
   };
 
-  TextTable(const Opening& opening, std::shared_ptr<const TextFiles> files);
+  /// Collective.
+  TextTable(const Opening& opening, std::shared_ptr<const TextFiles> files)
+      : files_(std::move(files)), index_(index_table(*files_, opening)) {}
 
-  [[nodiscard]] std::string description() const;
+  [[nodiscard]] std::string description() const { return files_->description(); }
   [[nodiscard]] const TextFiles& files() const { return *files_; }
-  [[nodiscard]] const Index& index() const { return index_; }
-  /// The index, for Opening::layout.
-  [[nodiscard]] std::string packed_index() const;
-  /// The calling thread's, which lasts while any of its readers holds it.
+  [[nodiscard]] const TableIndex& index() const { return index_; }
+  /// That of the current ReaderGroup, which lasts while any of its readers holds it.
   [[nodiscard]] std::shared_ptr<Cache> cache() const;
 
  private:
-  void survey(const Opening& opening);
-  [[nodiscard]] std::uint64_t first_row_of(const TextFile& file, const Opening& opening,
-                                           std::string& preamble);
-
   std::shared_ptr<const TextFiles> files_;
-  Index index_;
+  TableIndex index_;
   mutable std::mutex mutex_;
-  mutable std::map<std::thread::id, std::weak_ptr<Cache>> caches_;
+  mutable std::map<std::uint64_t, std::weak_ptr<Cache>> caches_;
 };
 
 }  // namespace clustcmp

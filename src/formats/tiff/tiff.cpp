@@ -16,17 +16,15 @@ namespace {
 constexpr std::array<std::string_view, 4> views{"/image", "/colours", "/channels", "/largest"};
 enum class View { image, colours, channels, largest };
 
-/// What a pixel is in the files so far, for each view. It is empty before the first.
-using PixelKinds = std::array<std::string, views.size()>;
-
 /// Makes an array of one file's pages.
 class TiffReading {
  public:
   TiffReading(const std::filesystem::path& path, View view, InputFiles& inputs)
       : view_(view), inputs_(inputs), file_(inputs.open(path)), name_(path.string()), pages_{path} {}
 
-  /// With `is_slice`, a lone page has a first dimension too, along which files stack.
-  [[nodiscard]] StoredArray array(bool is_slice, PixelKinds& kinds) && {
+  /// With `is_slice`, a lone page has a first dimension too, along which files stack. It adds what a
+  /// pixel is to `pixel_kinds`.
+  [[nodiscard]] StoredArray array(bool is_slice, std::string& pixel_kinds) && {
     find_pages();
     const PageLayout& layout = pages_.layout;
     const std::uint64_t count = pages_.places.size();
@@ -34,7 +32,7 @@ class TiffReading {
         described_stack(file_.description(), page_shape(layout, false), layout.samples, count);
     ArrayHeader{name_, stack.shape, {.size = 1}}.check_limits();
     pages_.has_colours = has_colours(stack);
-    check_same_kind(kinds.at(static_cast<std::size_t>(view_)));
+    pixel_kinds += (pixel_kinds.empty() ? "" : " and ") + pixel_kind();
     const std::uint64_t described = volume(stack.shape);
     if (stack.is_one_of_several && count > described) refuse_series();
     const bool lacks_pages = described > count && !stack.may_go_on;
@@ -70,15 +68,10 @@ class TiffReading {
   }
 
   /// Grey and RGB give one colour different labels. Alpha leaves those of RGB alone.
-  void check_same_kind(std::string& earlier) const {
-    const PageLayout& layout = pages_.layout;
-    const std::string kind = pages_.has_colours ? fmt::format("{}-bit {}", layout.bits,
-                                                              layout.samples == 2 ? "grey with alpha" : "RGB")
-                                                : "plain numbers";
-    if (earlier.empty()) earlier = kind;
-    if (kind != earlier)
-      throw Error(fmt::format("{} has {}, but the slices before it have {}; save all in one way", name_, kind,
-                              earlier));
+  [[nodiscard]] std::string pixel_kind() const {
+    if (!pages_.has_colours) return "plain numbers";
+    return fmt::format("{}-bit {}", pages_.layout.bits,
+                       pages_.layout.samples == 2 ? "grey with alpha" : "RGB");
   }
 
   [[noreturn]] void refuse_series() const {
@@ -139,8 +132,8 @@ class TiffReading {
 
 class TiffTree final : public Tree {
  public:
-  TiffTree(std::filesystem::path file, InputFiles& inputs, bool is_slice, std::shared_ptr<PixelKinds> kinds)
-      : file_(std::move(file)), inputs_(inputs), is_slice_(is_slice), kinds_(std::move(kinds)) {}
+  TiffTree(std::filesystem::path file, InputFiles& inputs, bool is_slice)
+      : file_(std::move(file)), inputs_(inputs), is_slice_(is_slice) {}
 
   Kind kind(const std::string& path) const override {
     return std::ranges::count(views, path) > 0 ? Kind::array : Kind::absent;
@@ -150,14 +143,15 @@ class TiffTree final : public Tree {
   }
   ColumnPtr array(const std::string& path, const std::string& /*description*/) const override {
     const auto view = static_cast<View>(std::ranges::find(views, path) - views.begin());
-    return array_column(TiffReading(file_, view, inputs_).array(is_slice_, *kinds_));
+    return array_column(TiffReading(file_, view, inputs_).array(is_slice_, pixel_kinds_));
   }
+  std::string mark() const override { return pixel_kinds_; }
 
  private:
   std::filesystem::path file_;
   InputFiles& inputs_;
   bool is_slice_;
-  std::shared_ptr<PixelKinds> kinds_;
+  mutable std::string pixel_kinds_;
 };
 
 bool is_tiff(const InputFile& /*file*/, std::string_view head) {
@@ -166,9 +160,15 @@ bool is_tiff(const InputFile& /*file*/, std::string_view head) {
 }
 
 StorePtr open_tiff(const Opening& opening) {
-  return tree_store(opening, [&inputs = opening.inputs, kinds = std::make_shared<PixelKinds>(),
-                              is_slice = opening.files.size() > 1](const std::filesystem::path& file) {
-    return std::make_unique<TiffTree>(file, inputs, is_slice, kinds);
+  const auto open = [&inputs = opening.inputs,
+                     is_slice = opening.files.size() > 1](const std::filesystem::path& file) {
+    return std::make_unique<TiffTree>(file, inputs, is_slice);
+  };
+  return tree_store(opening, open, [files = opening.files](std::span<const std::string> kinds) {
+    const auto last_alike = std::ranges::adjacent_find(kinds, std::not_equal_to());
+    if (last_alike == kinds.end()) return;
+    throw Error(fmt::format("{} has {}, but the slices before it have {}; save all in one way",
+                            files[last_alike - kinds.begin() + 1].string(), last_alike[1], *last_alike));
   });
 }
 

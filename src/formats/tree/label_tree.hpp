@@ -18,6 +18,7 @@ class LabelTree {
   [[nodiscard]] ColumnPtr column(const std::string& key) const;
   [[nodiscard]] std::string choice_message(const std::optional<std::string>& name) const;
   [[nodiscard]] bool is_saved_table() const;
+  [[nodiscard]] std::string mark() const { return tree_->mark(); }
 
  private:
   using Kind = Tree::Kind;

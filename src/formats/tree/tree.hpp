@@ -30,6 +30,8 @@ class Tree {
   /// The names of an array's dimensions in C order, if it has any.
   [[nodiscard]] virtual std::vector<std::string> axes(const std::string& /*path*/) const { return {}; }
   [[nodiscard]] virtual ColumnPtr array(const std::string& path, const std::string& description) const = 0;
+  /// For the format's CheckMarks, once the arrays have been asked for.
+  [[nodiscard]] virtual std::string mark() const { return {}; }
 };
 
 }  // namespace clustcmp

@@ -8,6 +8,7 @@
 #include "formats/tree/tree_store.hpp"
 #include "formats/zarr/chunk_files.hpp"
 #include "formats/zarr/node.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp::zarr {
 namespace {
@@ -166,15 +167,23 @@ void check_outside_frames(const fs::path& root, const fs::path& store, InputFile
 
 StorePtr open_zarr(const Opening& opening) {
   InputFiles& inputs = opening.inputs;
-  for (const fs::path& root : opening.files) {
-    const fs::path store = whole_store(root);
-    inputs.claim(store);
-    check_outside_frames(root, store, inputs);
-  }
-  if (const ZarrTree first(opening.files.front(), inputs); first.node("").is_array) {
-    return array_store(
-        opening, [&](const fs::path& root) { return ZarrTree(root, inputs).array("", root); },
-        first.axes(""));
+  opening.ranks.all_or_none([&] {
+    const Range share = opening.ranks.share(opening.files.size());
+    for (const fs::path& root : std::span(opening.files).subspan(share.begin, share.size())) {
+      const fs::path store = whole_store(root);
+      inputs.claim(store);
+      check_outside_frames(root, store, inputs);
+    }
+  });
+  const auto axes_of_array = from_root(opening.ranks, [&] {
+    const ZarrTree first(opening.files.front(), inputs);
+    return first.node("").is_array ? std::optional(first.axes("")) : std::nullopt;
+  });
+  if (axes_of_array) {
+    const auto open = [&inputs](const fs::path& root) {
+      return OpenedShard{{ZarrTree(root, inputs).array("", root)}};
+    };
+    return array_store(opening, open, {}, *axes_of_array);
   }
   return tree_store(opening, [&](const fs::path& root) { return std::make_unique<ZarrTree>(root, inputs); });
 }

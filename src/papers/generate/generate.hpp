@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "clustcmp/core/base/execution.hpp"
-#include "engine/ranks.hpp"
 #include "papers/generate/synthetic.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

@@ -29,8 +29,9 @@ ClassifiedItems read_classified_items(const std::filesystem::path& file, const s
   const Request request{.reference = source, .candidates = {source}};
   InputFiles inputs;
   const Execution execution;
-  const OpenSources sources = open_sources(request, {request.options, inputs, Ranks(), execution});
-  Survey survey(sources.stores, request.options, execution);
+  const Ranks alone;
+  const OpenSources sources = open_sources(request, {request.options, inputs, alone, execution});
+  Survey survey(sources.stores, request.options, {alone, execution});
   const ChosenColumn classes = choose_column(survey, sources.reference);
   Features features{file.string()};
   for (const ColumnFacts& column : survey.facts(0)) {

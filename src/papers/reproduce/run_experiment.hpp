@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/ranks.hpp"
 #include "papers/reproduce/experiment.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
 

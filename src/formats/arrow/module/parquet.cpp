@@ -6,6 +6,7 @@
 #include <parquet/file_reader.h>
 
 #include <span>
+#include <utility>
 
 #include "formats/arrow/module/chunk_pages.hpp"
 
@@ -67,27 +68,31 @@ class Scratch {
   std::shared_ptr<arrow::ResizableBuffer> buffer_ = checked(arrow::AllocateResizableBuffer(0));
 };
 
-/// The values stay where the library decoded them, which is in one buffer.
+/// The values stay where the library decoded them, unless they are too far apart and have to go to `copies`.
 ArrayPtr binary_array(std::span<const parquet::ByteArray> values, std::shared_ptr<arrow::Buffer> validity,
-                      Scratch& views) {
-  std::uintptr_t begin = UINTPTR_MAX;
-  std::uintptr_t end = 0;
+                      Scratch& views, Scratch& copies) {
+  const std::uint8_t* begin = nullptr;
+  const std::uint8_t* end = nullptr;
+  std::int64_t bytes = 0;
   for (const parquet::ByteArray& value : values) {
     if (value.len == 0) continue;
-    begin = std::min(begin, reinterpret_cast<std::uintptr_t>(value.ptr));
-    end = std::max(end, reinterpret_cast<std::uintptr_t>(value.ptr + value.len));
+    begin = begin == nullptr ? value.ptr : std::min(begin, value.ptr, std::less());
+    end = std::max(end, value.ptr + value.len, std::less());
+    bytes += value.len;
   }
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(
-      begin = std::min(begin, end));  // NOLINT(performance-no-int-to-ptr)
-  if (end - begin > INT32_MAX) throw std::runtime_error("a page holds more than 2 GiB of text");
+  if (bytes > INT32_MAX) throw std::runtime_error("a page holds more than 2 GiB of text");
+  std::uint8_t* copy = end - begin > INT32_MAX ? copies.hold<std::uint8_t>(bytes) : nullptr;
+  const auto data = copy != nullptr ? copies.buffer() : std::make_shared<arrow::Buffer>(begin, end - begin);
   std::ranges::transform(values, views.hold<arrow::BinaryViewType::c_type>(std::ssize(values)),
-                         [&](const parquet::ByteArray& value) {
+                         [&, base = data->data()](const parquet::ByteArray& value) {
                            if (value.len == 0) return arrow::BinaryViewType::c_type{};
-                           return arrow::util::ToBinaryView(value.ptr, static_cast<std::int32_t>(value.len),
-                                                            0, static_cast<std::int32_t>(value.ptr - bytes));
+                           const std::uint8_t* text =
+                               copy == nullptr ? value.ptr
+                                               : std::exchange(copy, std::copy_n(value.ptr, value.len, copy));
+                           return arrow::util::ToBinaryView(text, static_cast<std::int32_t>(value.len), 0,
+                                                            static_cast<std::int32_t>(text - base));
                          });
-  return array_of(arrow::binary_view(), std::ssize(values),
-                  {std::move(validity), views.buffer(), std::make_shared<arrow::Buffer>(bytes, end - begin)});
+  return array_of(arrow::binary_view(), std::ssize(values), {std::move(validity), views.buffer(), data});
 }
 
 template <class Physical>
@@ -195,7 +200,8 @@ class ParquetReader final : public ReaderBase {
     });
     if (!dictionary_) {
       Scratch views;
-      dictionary_ = binary_array({names, names + name_count}, nullptr, views);
+      Scratch copies;
+      dictionary_ = binary_array({names, names + name_count}, nullptr, views, copies);
     }
     // As unsigned numbers, damaged codes are all beyond the dictionary.
     const ArrayPtr indices = array_of(arrow::uint32(), count, {validity_, values_.buffer()});
@@ -223,7 +229,7 @@ class ParquetReader final : public ReaderBase {
                              : checked(arrow::Decimal256::FromBigEndian(bytes.data(), bytes.size()));
       });
     } else if constexpr (std::same_as<Value, parquet::ByteArray>) {
-      return binary_array(values, validity_, bytes_);
+      return binary_array(values, validity_, views_, bytes_);
     } else {
       const std::int64_t width = descriptor_.type_length();
       auto* const out = bytes_.hold<std::uint8_t>(count * width);
@@ -251,7 +257,7 @@ class ParquetReader final : public ReaderBase {
   ChunkPages* pages_ = nullptr;  // the reader's
   ArrayPtr dictionary_;
 
-  Scratch values_, levels_, bytes_;
+  Scratch values_, levels_, views_, bytes_;
   std::shared_ptr<arrow::Buffer> validity_;  // null until a value is
 };
 

@@ -1,8 +1,21 @@
-#include "engine/ranks.hpp"
+#include "ranks/ranks.hpp"
 
 #include <optional>
 
 namespace clustcmp {
+namespace {
+
+/// Marks what all_or_none threw, which an outer call among the same ranks passes on.
+struct Agreement {
+  const Ranks* ranks;
+};
+
+template <class Failure>
+struct Agreed : Failure, Agreement {
+  Agreed(const std::string& message, const Ranks* among) : Failure(message), Agreement{among} {}
+};
+
+}  // namespace
 
 std::string describe_failure(const std::exception& failure) {
   if (dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) return failure.what();
@@ -17,14 +30,16 @@ void Ranks::all_or_none(const std::function<void()>& step) const {
   try {
     step();
   } catch (const std::exception& error) {
+    const auto* agreement = dynamic_cast<const Agreement*>(&error);
+    if (agreement != nullptr && agreement->ranks == this) throw;
     failure = describe_failure(error);
     is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
   }
   const auto first = static_cast<int>(all_min(failure ? rank() : size()));
   if (first == size()) return;
   const std::string message = broadcast(failure.value_or(""), first);
-  if (all_hold(is_usage || rank() != first)) throw UsageError(message);
-  throw AgreedError(message);
+  if (all_hold(is_usage || rank() != first)) throw Agreed<UsageError>(message, this);
+  throw Agreed<AgreedError>(message, this);
 }
 
 }  // namespace clustcmp

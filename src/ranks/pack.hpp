@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -14,6 +15,19 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
   static void from_json(const json& packed, std::optional<T>& value) {
     value = packed.is_null() ? std::nullopt : std::optional(packed.get<T>());
+  }
+};
+
+/// Plain structs that come in millions say so by a member `is_packed_as_bytes`.
+template <class T>
+requires T::is_packed_as_bytes struct nlohmann::adl_serializer<std::vector<T>> {
+  static void to_json(json& packed, const std::vector<T>& values) {
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(values.data());
+    packed = json::binary({bytes, bytes + values.size() * sizeof(T)});
+  }
+  static void from_json(const json& packed, std::vector<T>& values) {
+    values.resize(packed.get_binary().size() / sizeof(T));
+    std::ranges::copy(packed.get_binary(), reinterpret_cast<std::uint8_t*>(values.data()));
   }
 };
 

@@ -41,8 +41,11 @@ class Ranks {
   [[nodiscard]] virtual int rank() const { return 0; }
   [[nodiscard]] virtual int size() const { return 1; }
   [[nodiscard]] bool is_root() const { return rank() == 0; }
-  /// This rank's even share of [0, count).
-  [[nodiscard]] Range share(std::uint64_t count) const { return even_part(count, rank(), size()); }
+  /// This rank's even share of [0, count). That of rank 0 has the first.
+  [[nodiscard]] Range share(std::uint64_t count) const {
+    const Range mirrored = even_part(count, size() - 1 - rank(), size());
+    return {count - mirrored.end, count - mirrored.begin};
+  }
 
   /// How many of the ranks share this one's memory.
   [[nodiscard]] virtual int size_of_node() const { return 1; }
@@ -71,8 +74,9 @@ class Ranks {
     return local;
   }
 
-  /// Runs `step`, which must not communicate. If it throws on one of several ranks, every rank throws the
-  /// message of the lowest failing rank, as a UsageError if it was one and else as an AgreedError.
+  /// Runs `step`. If it throws on one of several ranks, every rank throws the message of the lowest failing
+  /// rank, as a UsageError if it was one and else as an AgreedError. The step may communicate only right
+  /// after an all_or_none of its own, where the others would meet a rank that has failed.
   void all_or_none(const std::function<void()>& step) const;
   /// Runs `step` on rank 0; if it fails, all ranks fail.
   virtual void on_root(const std::function<void()>& step) const {
@@ -80,6 +84,12 @@ class Ranks {
   }
   /// The execution for steps of on_root, which may have the cores of the ranks that wait. Not collective.
   [[nodiscard]] virtual Execution for_root(const Execution& execution) const { return execution; }
+};
+
+/// Who shares a piece of work: all ranks, each on its threads.
+struct Crew {
+  const Ranks& ranks;
+  const Execution& execution;
 };
 
 /// Empties `parcels`, and has `write(rank, words)` append each rank's in turn.
