@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Do a workload of field_workloads.py with today's libraries, on every core: field_peers.py PEER NAME DIR.
 
-duckdb, polars  For columns, records and records-text: the join and the table alone. The faster one counts.
+duckdb, polars  For columns and the records: the join and the table alone. The faster one counts.
 tensorstore     For connectome: TensorStore reads, numba finds the runs and DuckDB sums them. The table alone.
 
 Prints one JSON object, with figures to check against. `seconds` leaves out imports and compilation.
@@ -31,12 +31,13 @@ def figures(counts: Any) -> dict[str, int]:
 
 
 def with_duckdb(name: str, root: Path) -> dict[str, int]:
+    files = "*.csv" if name == "records-csv" else "*.parquet"
     rows = (
         f"'{root}/items.parquet'"
         if name == "columns"
         else (
-            f"(SELECT a.cluster_id AS reference, b.cluster_id AS candidate FROM '{root}/reference/*.parquet' a"
-            f" JOIN '{root}/candidate/*.parquet' b USING (record_id))"
+            f"(SELECT a.cluster_id AS reference, b.cluster_id AS candidate FROM '{root}/reference/{files}' a"
+            f" JOIN '{root}/candidate/{files}' b USING (record_id))"
         )
     )
     duckdb.sql("SET enable_progress_bar = false")
@@ -48,10 +49,8 @@ def with_polars(name: str, root: Path) -> dict[str, int]:
     if name == "columns":
         rows = pl.scan_parquet(root / "items.parquet")
     else:
-        a, b = (
-            pl.scan_parquet(f"{root}/{side}/*.parquet").rename({"cluster_id": side})
-            for side in ("reference", "candidate")
-        )
+        scan, files = (pl.scan_csv, "*.csv") if name == "records-csv" else (pl.scan_parquet, "*.parquet")
+        a, b = (scan(f"{root}/{side}/{files}").rename({"cluster_id": side}) for side in ("reference", "candidate"))
         rows = a.join(b, on="record_id")
     return figures(rows.group_by("reference", "candidate").len().collect(engine="streaming")["len"].to_numpy())
 

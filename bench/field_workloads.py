@@ -5,6 +5,7 @@ columns       200M rows in one Parquet file; 1,000 clusters a side.
 records       Two runs of a record linkage over 50M records, as two Parquet directories in different
               orders. About three records an entity; each run has 1% that the other lacks.
 records-text  The same for 20M records, with text for ids and labels.
+records-csv   records-text, as two directories of CSV.
 connectome    Two segmentations of 537M voxels with 64-bit ids: Zarr 3 with Zstandard, and Zarr 2 with
               Blosc in chunks of another shape.
 """
@@ -19,6 +20,7 @@ import numcodecs
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 import pyarrow.parquet as pq
 import zarr
 from numpy.typing import NDArray
@@ -55,7 +57,13 @@ def as_text(ids: Array) -> pa.Array:
     )
 
 
-def records(n: int, spell: Callable[[Array], pa.Array], rng: np.random.Generator, out: Path, scale: float) -> None:
+def write_csv(table: pa.Table, path: Path) -> None:
+    pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
+
+
+def records(
+    n: int, spell: Callable[[Array], pa.Array], ending: str, rng: np.random.Generator, out: Path, scale: float
+) -> None:
     """An entity is named after its first record. The candidate drops 2% of the borders and adds as many."""
     n = int(n * scale)
     starts = rng.random(n) < 1 / 3
@@ -63,10 +71,8 @@ def records(n: int, spell: Callable[[Array], pa.Array], rng: np.random.Generator
         entity = np.maximum.accumulate(np.where(first, np.arange(n), 0))
         (out / side).mkdir()
         for part, rows in enumerate(np.array_split(rng.permutation(n)[: n - n // 100], 8)):
-            pq.write_table(
-                pa.table({"record_id": spell(rows), "cluster_id": spell(entity[rows])}),
-                out / side / f"part-{part:05}.snappy.parquet",
-            )
+            table = pa.table({"record_id": spell(rows), "cluster_id": spell(entity[rows])})
+            (write_csv if ending == "csv" else pq.write_table)(table, out / side / f"part-{part:05}.{ending}")
         (out / side / "_SUCCESS").touch()
 
 
@@ -98,8 +104,9 @@ def connectome(rng: np.random.Generator, out: Path, scale: float) -> None:
 
 WORKLOADS: dict[str, Callable[[np.random.Generator, Path, float], None]] = {
     "columns": columns,
-    "records": partial(records, 50_000_000, as_number),
-    "records-text": partial(records, 20_000_000, as_text),
+    "records": partial(records, 50_000_000, as_number, "snappy.parquet"),
+    "records-text": partial(records, 20_000_000, as_text, "snappy.parquet"),
+    "records-csv": partial(records, 20_000_000, as_text, "csv"),
     "connectome": connectome,
 }
 

@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 import field_workloads
+from inputs import GROUPS, SHARD_SIZES, arguments_for, expand
 from measure import BENCH, PROGRAM, Run, median_run, print_head, print_row, run
-from workloads import MAIN, SHAPES, WORKLOADS, write
+from workloads import WORKLOADS
 
-GROUPS = {"main": [*MAIN, "generate"], "shapes": [*SHAPES, "shards"], "fields": [*field_workloads.WORKLOADS]}
 MPIRUN = ("mpirun", "-n", 2)
 CHI = "chi_squared,chi_by_cluster,chi_by_class,chi_gap,chi_index"
 
@@ -33,8 +33,8 @@ def report(name: str, alone: Run | None, ranks: Run, peer_name: str, peer: Run) 
     print_row(name, *own, ranks.seconds, round(ranks.megabytes), *theirs, peer.seconds / (alone or ranks).seconds)
 
 
-def time_compare(name: str, path: Path, peer_name: str, peer_path: Path) -> None:
-    command = (PROGRAM, "compare", path, "--json", "--quiet")
+def time_compare(name: str, data: Path, peer_name: str, peer_path: Path) -> None:
+    command = (PROGRAM, *arguments_for(name, data), "--json", "--quiet")
     alone, ranks = median_run(*command), median_run(*MPIRUN, *command, repeats=3)
     peer = run_peer(peer_name, peer_path)
     ours, by_ranks = (json.loads(done.output) | {"run": None} for done in (alone, ranks))
@@ -45,22 +45,15 @@ def time_compare(name: str, path: Path, peer_name: str, peer_path: Path) -> None
     report(name, alone, ranks, peer_name, peer)
     if peer_name == "assembled":
         ranks = median_run(*MPIRUN, *command, "--pairing", "smbp,mmm", "--index", CHI, repeats=3)
-        report(f"{name}: SMBP, MMM, chi", None, ranks, "table", run_peer("table", path))
+        report(f"{name}: SMBP, MMM, chi", None, ranks, "table", run_peer("table", peer_path))
 
 
-def time_field(name: str, folder: Path) -> None:
+def time_field(name: str, data: Path) -> None:
     """Against the fastest of the peers, which only count."""
-    if not folder.exists():
-        field_workloads.write(name, folder)
-    sources = {
-        "columns": ["items.parquet"],
-        "connectome": ["reference.zarr", "candidate.zarr"],
-    }.get(name, ["reference:cluster_id", "candidate:cluster_id"])
-    options = ["--common-items"] if name.startswith("records") else []
-    command = (PROGRAM, "compare", *(folder / source for source in sources), *options, "--json", "--quiet")
+    command = (PROGRAM, *arguments_for(name, data), "--json", "--quiet")
     alone, ranks = median_run(*command), median_run(*MPIRUN, *command, repeats=3)
     names = ["tensorstore"] if name == "connectome" else ["polars", "duckdb"]
-    peer, peer_name = min((run_peer(peer, name, folder, script="field_peers.py"), peer) for peer in names)
+    peer, peer_name = min((run_peer(peer, name, data / name, script="field_peers.py"), peer) for peer in names)
     ours, by_ranks = (json.loads(done.output) | {"run": None} for done in (alone, ranks))
     if ours != by_ranks or any(ours[key] != json.loads(peer.output)[key] for key in ("items", "cells")):
         sys.exit(f"{name}: the results differ")
@@ -85,34 +78,27 @@ def time_generate(path: Path) -> None:
     )
 
 
-def time_shards(folder: Path) -> None:
-    """2,000 small shards, against the peer on the same labels in one file."""
-    sizes = ("--items", "100M", "--clusters", 1_000, "--quiet")
-    run(PROGRAM, "generate", folder / "shards", "--shards", 2_000, *sizes)
-    run(PROGRAM, "generate", folder / "whole.h5", *sizes)
-    time_compare("shards", folder / "shards", "table", folder / "whole.h5")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=["main"], help=f"workloads, or the groups {', '.join(GROUPS)}")
+    parser.add_argument(
+        "names", nargs="*", default=["main", "generate"], help=f"workloads, generate, or the groups {', '.join(GROUPS)}"
+    )
     parser.add_argument("--data", type=Path, help="keep the inputs in this folder, and use those already there")
     arguments = parser.parse_args()
 
     print_head("Workload", "Alone, s", "MB", "2 ranks, s", "MB a rank", "Peer", "Its s", "Its MB", "Ratio")
-    for name in (name for given in arguments.names for name in GROUPS.get(given, [given])):
+    for name in expand(arguments.names):
         with tempfile.TemporaryDirectory(dir=PROGRAM.parent) as scratch:
+            data = Path(arguments.data or scratch)
             if name == "generate":
                 time_generate(Path(scratch, "generated.h5"))
-            elif name == "shards":
-                time_shards(Path(scratch))
+            elif name == "shards":  # against the peer on the same labels in one file
+                run(PROGRAM, "generate", Path(scratch, "whole.h5"), *SHARD_SIZES)
+                time_compare(name, data, "table", Path(scratch, "whole.h5"))
             elif name in field_workloads.WORKLOADS:
-                time_field(name, Path(arguments.data or scratch, name))
+                time_field(name, data)
             else:
-                path = Path(arguments.data or scratch, f"{name}.h5")
-                if not path.exists():
-                    write(name, path)
-                time_compare(name, path, WORKLOADS[name].peer, path)
+                time_compare(name, data, WORKLOADS[name].peer, data / f"{name}.h5")
 
 
 if __name__ == "__main__":

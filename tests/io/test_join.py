@@ -50,7 +50,10 @@ def test_the_same_output_at_any_number_of_ranks(tmp_path, items, holder):
     words = ("a.h5:k", "b.h5:k", "--common-items", "--counts", f"{'ab'[holder]}.h5:n", "--join-memory", "20k")
     alone = compare(*words, cwd=tmp_path)
     strangers = (~frames[1 - holder].id.isin(frames[holder].id)).sum()
-    assert (alone["items"], alone["ignored_items"]) == (both.n_x.sum(), frames[holder].n.sum() - both.n_x.sum() + strangers)
+    assert (alone["items"], alone["ignored_items"]) == (
+        both.n_x.sum(),
+        frames[holder].n.sum() - both.n_x.sum() + strangers,
+    )
     for ranks in 2, 5, 16:
         assert compare(*words, ranks=ranks, cwd=tmp_path) == alone
 
@@ -78,7 +81,9 @@ def test_one_id_on_most_rows_is_called_a_repeat(tmp_path):
     write_hdf5(tmp_path / "a.h5", id=np.where(ids % 10 == 0, ids, 7), k=ids % 5)
     write_hdf5(tmp_path / "b.h5", id=ids[::-1], k=ids % 5)
     for ranks in None, 3:
-        assert "'7' is repeated in a.h5:id" in failure("compare", "a.h5:k", "b.h5:k", "--id", "id", ranks=ranks, cwd=tmp_path)
+        assert "'7' is repeated in a.h5:id" in failure(
+            "compare", "a.h5:k", "b.h5:k", "--id", "id", ranks=ranks, cwd=tmp_path
+        )
 
 
 def test_a_rank_that_fails_between_exchanges(tmp_path):
@@ -90,7 +95,10 @@ def test_a_rank_that_fails_between_exchanges(tmp_path):
 
 def test_progress_covers_the_join(tmp_path):
     write_sides(tmp_path, 2000, "text", "text")
-    assert "joining a.h5:id" in run("compare", "a.h5:k", "b.h5:k", "--id", "id", "--common-items", "--progress", cwd=tmp_path).stderr
+    assert (
+        "joining a.h5:id"
+        in run("compare", "a.h5:k", "b.h5:k", "--id", "id", "--common-items", "--progress", cwd=tmp_path).stderr
+    )
 
 
 @pytest.mark.unsanitized

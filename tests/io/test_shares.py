@@ -56,7 +56,7 @@ def test_no_rank_reads_much_more_than_its_share(tmp_path, kind):
     def beyond_start_up(ranks):
         result, sizes = read_by_each("a:k", "b:k", ranks=ranks, cwd=tmp_path)
         _, start_up = read_by_each(f"{kind}:k", f"{kind}:k", ranks=ranks, cwd=tmp_path)
-        return result, np.subtract(sizes, start_up[0])
+        return result, np.subtract(sizes, start_up[-1])
 
     alone, (whole,) = beyond_start_up(1)
     by_ranks, shares = beyond_start_up(RANKS)
