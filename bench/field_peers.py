@@ -3,6 +3,8 @@
 
 duckdb, polars  For columns and the records: the join and the table alone. The faster one counts.
 tensorstore     For connectome: TensorStore reads, numba finds the runs and DuckDB sums them. The table alone.
+stardist        For masks: its matching at ten thresholds, pooled over the images.
+numba           For runs: a dense table for each of the 4,950 pairs, and its ARI.
 
 Prints one JSON object, with figures to check against. `seconds` leaves out imports and compilation.
 """
@@ -11,6 +13,7 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -20,8 +23,11 @@ import numba
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow.parquet as pq
 import tensorstore
+import tifffile
 from numpy.typing import NDArray
+from stardist.matching import matching_dataset
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -89,11 +95,45 @@ def with_tensorstore(name: str, root: Path) -> dict[str, int]:
     )
 
 
-PEERS = {"duckdb": with_duckdb, "polars": with_polars, "tensorstore": with_tensorstore}
+def with_stardist(name: str, root: Path) -> dict[str, list[int]]:
+    a, b = ([tifffile.imread(path) for path in sorted((root / side).iterdir())] for side in ("reference", "candidate"))
+    scores = matching_dataset(a, b, thresh=[t / 100 for t in range(50, 100, 5)], show_progress=False, parallel=True)
+    return {"true_positives": [int(score.tp) for score in scores]}
+
+
+def score_pairs(labels: NDArray[np.uint8], left: NDArray[np.int64], right: NDArray[np.int64]) -> NDArray[np.float64]:
+    scores, n = np.empty(len(left)), labels.shape[1]
+    for pair in numba.prange(len(left)):
+        a, b, table = labels[left[pair]], labels[right[pair]], np.zeros((64, 64), np.int64)
+        for i in range(n):
+            table[a[i], b[i]] += 1
+        both, p, q = (table**2).sum() - n, (table.sum(1) ** 2).sum() - n, (table.sum(0) ** 2).sum() - n
+        chance = p / (n * (n - 1.0)) * q
+        scores[pair] = (both - chance) / ((p + q) / 2 - chance)
+    return scores
+
+
+all_pairs = numba.njit("float64[::1](uint8[:, ::1], int64[::1], int64[::1])", parallel=True)(score_pairs)
+
+
+def with_numba(name: str, root: Path) -> dict[str, float]:
+    labels = np.stack([column.to_numpy().astype(np.uint8) for column in pq.read_table(root / "runs.parquet").columns])
+    pairs = map(np.ascontiguousarray, np.triu_indices(len(labels), 1))
+    return {"mean_adjusted_rand": round(all_pairs(labels, *pairs).mean(), 9)}
+
+
+PEERS: dict[str, Callable[[str, Path], dict[str, Any]]] = {
+    "duckdb": with_duckdb,
+    "polars": with_polars,
+    "tensorstore": with_tensorstore,
+    "stardist": with_stardist,
+    "numba": with_numba,
+}
 
 if __name__ == "__main__":
     if len(sys.argv) != 4 or sys.argv[1] not in PEERS:
         sys.exit(__doc__)
+    matching_dataset(*[[np.ones((2, 2), np.uint16)]] * 2, show_progress=False)  # compiles it
     began = time.perf_counter()
     result = PEERS[sys.argv[1]](sys.argv[2], Path(sys.argv[3]).resolve())
     print(json.dumps(result | {"seconds": time.perf_counter() - began}))

@@ -8,6 +8,8 @@ records-text  The same for 20M records, with text for ids and labels.
 records-csv   records-text, as two directories of CSV.
 connectome    Two segmentations of 537M voxels with 64-bit ids: Zarr 3 with Zstandard, and Zarr 2 with
               Blosc in chunks of another shape.
+masks         100 pairs of 1,024 x 1,024 TIFF masks, with about 1,000 objects each.
+runs          100 clusterings of 1M cells, with 8 to 60 clusters, as the columns of one Parquet file.
 """
 
 import argparse
@@ -22,6 +24,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
+import tifffile
 import zarr
 from numpy.typing import NDArray
 
@@ -102,12 +105,38 @@ def connectome(rng: np.random.Generator, out: Path, scale: float) -> None:
             ]
 
 
+def masks(rng: np.random.Generator, out: Path, scale: float) -> None:
+    """Discs on a grid. The candidate's are moved and resized a little, and each side lacks a few."""
+    y, x = np.ogrid[:1024, :1024]
+    tile = y // 32 * 32 + x // 32
+    for image in range(max(1, int(100 * scale))):
+        disc = np.stack([rng.uniform(12, 20, 1024), rng.uniform(12, 20, 1024), rng.uniform(6, 14, 1024)])
+        for side, (cy, cx, radius) in (("reference", disc), ("candidate", disc + rng.normal(0, 1.2, disc.shape))):
+            names = (rng.permutation(1024) + 1) * (rng.random(1024) > 0.04)
+            inside = (y % 32 - cy[tile]) ** 2 + (x % 32 - cx[tile]) ** 2 < radius[tile] ** 2
+            (out / side).mkdir(exist_ok=True)
+            labels = (names[tile] * inside).astype(np.uint16)
+            tifffile.imwrite(out / side / f"image-{image:03}.tif", labels, compression="zlib")
+
+
+def runs(rng: np.random.Generator, out: Path, scale: float) -> None:
+    place = rng.random(int(1_000_000 * scale))
+
+    def cut(clusters: int) -> Array:
+        borders = np.sort(rng.random(clusters - 1))
+        return np.searchsorted(borders, place + rng.normal(0, 0.004, len(place))).astype(np.int32)
+
+    pq.write_table(pa.table({f"run{i:02}": cut(8 + i * 53 // 100) for i in range(100)}), out / "runs.parquet")
+
+
 WORKLOADS: dict[str, Callable[[np.random.Generator, Path, float], None]] = {
     "columns": columns,
     "records": partial(records, 50_000_000, as_number, "snappy.parquet"),
     "records-text": partial(records, 20_000_000, as_text, "snappy.parquet"),
     "records-csv": partial(records, 20_000_000, as_text, "csv"),
     "connectome": connectome,
+    "masks": masks,
+    "runs": runs,
 }
 
 

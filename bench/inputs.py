@@ -26,5 +26,7 @@ def arguments_for(name: str, data: Path) -> list[object]:
     special: dict[str, list[object]] = {
         "columns": ["compare", path / "items.parquet"],
         "connectome": ["compare", path / "reference.zarr", path / "candidate.zarr"],
+        "masks": ["compare", path / "reference", path / "candidate", "--by-file", "--objects"],
+        "runs": ["matrix", path / "runs.parquet:run*"],
     }
     return special.get(name, ["compare", path])

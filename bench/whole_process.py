@@ -6,13 +6,16 @@ import json
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import field_workloads
+import numpy as np
 from inputs import GROUPS, SHARD_SIZES, arguments_for, expand
 from measure import BENCH, PROGRAM, Run, median_run, print_head, print_row, run
 from workloads import WORKLOADS
 
 MPIRUN = ("mpirun", "-n", 2)
+FIELD_PEERS = {"connectome": ["tensorstore"], "masks": ["stardist"], "runs": ["numba"]}
 CHI = "chi_squared,chi_by_cluster,chi_by_class,chi_gap,chi_index"
 
 
@@ -48,14 +51,23 @@ def time_compare(name: str, data: Path, peer_name: str, peer_path: Path) -> None
         report(f"{name}: SMBP, MMM, chi", None, ranks, "table", run_peer("table", peer_path))
 
 
+def as_the_peer_gives(name: str, result: dict[str, Any]) -> dict[str, Any]:
+    if name == "masks":
+        return {"true_positives": [row["true_positives"] for row in result["objects"]]}
+    if name == "runs":
+        scores = np.array(result["indices"]["adjusted_rand"])
+        return {"mean_adjusted_rand": round(scores[np.triu_indices(len(scores), 1)].mean(), 9)}
+    return {key: result[key] for key in ("items", "cells")}
+
+
 def time_field(name: str, data: Path) -> None:
-    """Against the fastest of the peers, which only count."""
+    """Against the fastest of the peers."""
     command = (PROGRAM, *arguments_for(name, data), "--json", "--quiet")
     alone, ranks = median_run(*command), median_run(*MPIRUN, *command, repeats=3)
-    names = ["tensorstore"] if name == "connectome" else ["polars", "duckdb"]
+    names = FIELD_PEERS.get(name, ["polars", "duckdb"])
     peer, peer_name = min((run_peer(peer, name, data / name, script="field_peers.py"), peer) for peer in names)
     ours, by_ranks = (json.loads(done.output) | {"run": None} for done in (alone, ranks))
-    if ours != by_ranks or any(ours[key] != json.loads(peer.output)[key] for key in ("items", "cells")):
+    if ours != by_ranks or not as_the_peer_gives(name, ours).items() <= json.loads(peer.output).items():
         sys.exit(f"{name}: the results differ")
     report(name, alone, ranks, peer_name, peer)
 

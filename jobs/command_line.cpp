@@ -1,14 +1,11 @@
 #include "command_line.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <charconv>
-#include <filesystem>
 #include <sstream>
 
 #include "clustcmp/core/base/error.hpp"
@@ -52,23 +49,7 @@ std::optional<std::uint64_t> parse_size(std::string digits) {
   return failure == std::errc() && end == digits.data() + digits.size() ? std::optional(size) : std::nullopt;
 }
 
-void check_extension(const Option& option, const std::string& path) {
-  const std::string extension = boost::to_lower_copy(std::filesystem::path(path).extension().string());
-  if (option.extensions.empty() || extension.empty() || std::ranges::count(option.extensions, extension) > 0)
-    return;
-  throw UsageError(fmt::format("--{} cannot write '{}': end its name in {}", option.name, path,
-                               fmt::join(option.extensions, " or ")));
-}
-
 }  // namespace
-
-Option output_option(std::string name, std::vector<std::string> extensions, std::string help) {
-  std::string value = "OUT" + extensions.front();
-  return {.name = std::move(name),
-          .value = std::move(value),
-          .help = std::move(help),
-          .extensions = std::move(extensions)};
-}
 
 Arguments::Arguments(const std::vector<std::string>& words, const std::vector<Option>& options) {
   const po::options_description description = description_of(options);
@@ -87,7 +68,6 @@ Arguments::Arguments(const std::vector<std::string>& words, const std::vector<Op
     if (!option.repeatable && texts(option.name).size() > 1) {
       throw UsageError(fmt::format("--{} can be given only once", option.name));
     }
-    for (const std::string& value : texts(option.name)) check_extension(option, value);
   }
 }
 

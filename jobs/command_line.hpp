@@ -14,11 +14,7 @@ struct Option {
   std::string value;  // what --help calls its value; empty for a flag
   std::string help;
   bool repeatable = false;
-  std::vector<std::string> extensions;  // of the formats that it writes, if it names an output
 };
-
-/// An option that names a file to write. Its name must have one of the extensions, in any case, or none.
-[[nodiscard]] Option output_option(std::string name, std::vector<std::string> extensions, std::string help);
 
 /// A parsed command line. Everything here throws UsageError for a wrong one.
 class Arguments {

@@ -2,54 +2,21 @@
 #include <fmt/ranges.h>
 
 #include "clustcmp/core/pairing/registry.hpp"
-#include "engine/read_tables.hpp"
-#include "formats/files/output_file.hpp"
-#include "formats/saved_table.hpp"
-#include "input_options.hpp"
+#include "command_options.hpp"
 #include "job.hpp"
-#include "report/html.hpp"
 #include "report/json.hpp"
-#include "report/pairs.hpp"
 #include "report/text.hpp"
 
 namespace clustcmp {
 namespace {
 
-ScoreRequest request_of(const Arguments& arguments) {
-  try {
-    return make_request(arguments.list("pairing"), arguments.list("index"), arguments.has("features"));
-  } catch (const NeedsFeatures& error) {
-    throw UsageError(fmt::format("{}, or give --features", error.what()));
-  }
-}
-
-void write_differences(const Arguments& arguments, const Result& result, const Table& table) {
-  const NamedPairing& shown = *result.scores.shown_pairing();
-  if (const auto path = arguments.text("pairs")) {
-    write_file(*path, [&](std::ostream& out) { write_pairs(out, table, shown.pairing); });
-  }
-  if (const auto path = arguments.text("report")) {
-    write_file(*path, [&](std::ostream& out) { out << to_html(result, table, shown); });
-  }
-}
-
 void compare(const Arguments& arguments, const JobContext& context) {
   if (arguments.operands().empty() || arguments.operands().size() > 2)
     throw UsageError("compare takes two sources, or one that holds both sides (put quotes around a glob)");
-  arguments.forbid_together("features", "singletons-reference");
-  arguments.forbid_together("features", "singletons-candidate");
-  const Request input = input_request(arguments, {"pairs", "report", "save-table"});
-  const ScoreRequest request = request_of(arguments);
-  const bool shows_differences = arguments.has("pairs") || arguments.has("report");
-  if (shows_differences && request.pairings.empty()) throw UsageError("--pairs and --report need a pairing");
-  const std::optional<std::string> table_path = arguments.text("save-table");
-  if (table_path) check_table_name(*table_path);
-  read_tables(input, context.ranks, context.execution, [&](Reading reading) {
-    Result& result = reading.result;
+  std::optional<Reading> reading = run_compare(command_of(arguments, 1), context.crew());
+  context.ranks.on_root([&] {
+    Result& result = reading.value().result;
     for (const std::string& note : result.notes) context.console.note(note);
-    if (table_path) save_table(reading.table, *table_path);
-    reading.score(request, context.ranks.for_root(context.execution));
-    if (shows_differences) write_differences(arguments, result, reading.table);
     result.run.total_seconds = context.since_start.seconds();
     context.console.print(arguments.has("json") ? to_json(result) : to_text(result));
   });
@@ -68,17 +35,29 @@ Job compare_job() {
           "  mpirun -n 64 clustcmp compare data.h5 --json\n"
           "  clustcmp compare truth.h5:/stack 'run/part-*.h5:/labels' --ignore-reference 0\n"
           "  clustcmp compare cells.h5ad:cell_type cells.h5ad:leiden --pairs pairs.csv --report report.html\n"
+          "  clustcmp compare old/:cluster_id new/:cluster_id --all-items --clusters changes.csv\n"
+          "  clustcmp compare truth/ predicted/ --by-file --objects\n"
           "  clustcmp compare truth.csv:class found.csv:cluster --pairing none --index ami,adjusted_rand\n",
-          with_input_options({
+          with_reference_options({
               {"json", "", "print the full result as JSON"},
               {"pairing", "LIST",
                fmt::format("some of {}; all (the default), or none", fmt::join(pairing_names(true), ", "))},
               {"index", "LIST",
                "index names, all, or none (default: all but the two that need a pairing of their own)"},
               {"features", "SOURCE", "a row of numbers per item; adds the centroid pairing"},
-              output_option("pairs", {".csv"}, "write each cluster with its partner, overlap and size"),
-              output_option("report", {".html", ".htm"}, "write a page that shows where the two differ"),
-              {"save-table", "OUT", "write the non-empty cells as .csv or .h5, which compare reads again"},
+              {"objects", "", "match objects by their intersection over union (IoU)"},
+              {"iou", "LIST", "the thresholds for --objects (default: 0.5 to 0.95 by 0.05)"},
+              {"background", "L", "the label that is no object (default: 0)"},
+              {"reference-sample", "HOW",
+               "the reference is a sample of whole clusters, drawn uniform or by-size; gives estimates"},
+              {"pairs", "OUT", "write each cluster with its partner, as .csv or .parquet"},
+              {"clusters", "OUT", "write each cluster with what became of it, the worst first"},
+              {"locate", "N", "add to --clusters where the first N of each side go wrong"},
+              {"items", "OUT", "write each item with the reference labels that its cluster can take"},
+              {"report", "OUT.html", "write a page that shows where the two differ"},
+              {"plot", "OUT.svg", "draw the table as a heat map"},
+              {"save-table", "OUT",
+               "write the non-empty cells as .csv, .parquet or .h5, which compare reads again"},
           }),
           compare};
 }

@@ -17,12 +17,7 @@ struct JobContext {
   Console& console;
   const Stopwatch& since_start;
 
-  /// The execution for one part of the job, whose name then opens each stage of its progress.
-  [[nodiscard]] Execution within(const std::string& part) const {
-    return Execution(execution.threads(), [this, part](const Progress& progress) {
-      execution.report({part + ": " + std::string(progress.stage), progress.done, progress.total});
-    });
-  }
+  [[nodiscard]] Crew crew() const { return {ranks, execution}; }
 };
 
 /// A subcommand. `run` is called on every rank. It may throw UsageError, which every rank finds alike;
@@ -39,6 +34,7 @@ struct Job {
 [[nodiscard]] Job compare_job();
 [[nodiscard]] Job generate_job();
 [[nodiscard]] Job sweep_job();
+[[nodiscard]] Job matrix_job();
 [[nodiscard]] Job reproduce_job();
 
 }  // namespace clustcmp

@@ -19,10 +19,7 @@ constexpr unsigned max_threads = 4096;
 
 std::vector<Job> all_jobs() {
   return {
-      compare_job(),
-      generate_job(),
-      sweep_job(),
-      reproduce_job(),
+      compare_job(), generate_job(), sweep_job(), matrix_job(), reproduce_job(),
   };
 }
 

@@ -87,7 +87,8 @@ std::vector<Outcome> run_table(int table, const ClassifiedItems* data, std::uint
                                const JobContext& context) {
   std::vector<Outcome> outcomes;
   for (const Experiment& experiment : experiments_of(table)) {
-    const Execution execution = context.within(fmt::format("Table {}, {}", table, experiment.kinds));
+    const Execution execution =
+        context.execution.within(fmt::format("Table {}, {}", table, experiment.kinds));
     outcomes.push_back(run_experiment(experiment, data, seed, context.ranks, execution));
   }
   return outcomes;

@@ -1,57 +1,23 @@
-#include "clustcmp/core/indices/sweep.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-#include <utility>
-
-#include "engine/read_tables.hpp"
-#include "formats/files/output_file.hpp"
-#include "input_options.hpp"
-#include "job.hpp"
 #include "report/sweep.hpp"
+
+#include <set>
+
+#include "command_options.hpp"
+#include "job.hpp"
 
 namespace clustcmp {
 namespace {
 
-/// Collective. Scores each candidate in turn, and keeps only its figures, on rank 0.
-std::vector<Result> compare_all(const Request& input, const ScoreRequest& request,
-                                const JobContext& context) {
-  std::vector<Result> results;
+void sweep(const Arguments& arguments, const JobContext& context) {
+  if (arguments.operands().size() < 2) throw UsageError("sweep takes a reference and at least one candidate");
   std::set<std::string> notes;
-  Stopwatch watch;
-  read_tables(input, context.ranks, context.execution, [&](Reading reading) {
+  const Sweep sweep = run_sweep(command_of(arguments, 1), context.crew(), [&](const Reading& reading) {
     for (const std::string& note : reading.result.notes) {
       if (notes.insert(note).second) context.console.note(note);
     }
-    const Execution execution = context.within(fmt::format("candidate {}", results.size() + 1));
-    reading.score(request, context.ranks.for_root(execution));
-    Result& result = results.emplace_back(std::move(reading.result));
-    result.run.total_seconds = std::exchange(watch, Stopwatch()).seconds();
-    for (NamedPairing& named : result.scores.pairings) release(named.pairing.column_of_row);
   });
-  std::ranges::stable_sort(results, {},
-                           [](const Result& result) { return result.scores.candidate.clusters; });
-  return results;
-}
-
-void sweep(const Arguments& arguments, const JobContext& context) {
-  if (arguments.operands().size() < 2) throw UsageError("sweep takes a reference and at least one candidate");
-  Request input = input_request(arguments, {"plot"});
-  input.is_sweep = true;
-  const auto asked = arguments.list("index");
-  const ScoreRequest shown =
-      make_request(std::vector<std::string>(), asked.value_or(std::vector<std::string>()));
-  // The JSON holds what compare's does; the table needs only what it shows.
-  const ScoreRequest request =
-      with_sweep_indices(arguments.has("json") ? make_request(std::nullopt, asked) : shown);
-  const auto plot = arguments.text("plot");
-
-  const std::vector<Result> results = compare_all(input, request, context);
   context.ranks.on_root([&] {
-    if (plot) write_file(*plot, [&](std::ostream& stream) { stream << sweep_svg(results); });
-    context.console.print(arguments.has("json") ? sweep_json(results) : sweep_text(results, shown.indices));
+    context.console.print((arguments.has("json") ? sweep_json : sweep_text)(sweep.results, sweep.asked));
   });
 }
 
@@ -65,11 +31,13 @@ Job sweep_job() {
           "rule is the smallest chi_gap; five other indices each pick a candidate too.\n\n"
           "Examples:\n"
           "  clustcmp sweep iris.csv:class 'kmeans.csv:k*' --plot curves.svg\n"
+          "  clustcmp sweep truth.n5:s0 fragments.n5:s0 --map-candidate 'luts/*.csv' --index vi_merge\n"
           "  mpirun -n 64 clustcmp sweep truth.npy runs/*.npy --json\n",
-          with_input_options({
+          with_reference_options({
               {"json", "", "print each candidate's full result, and the picks, as JSON"},
-              {"index", "LIST", "indices to show besides those that pick"},
-              output_option("plot", {".svg"}, "draw the two chi curves and mark the pick"),
+              {"index", "LIST", "indices to pick by and plot, besides the usual ones"},
+              {"plot", "OUT.svg", "draw those indices and the two chi curves, and mark the picks"},
+              {"csv", "OUT.csv", "write a row for each candidate"},
           }),
           sweep};
 }

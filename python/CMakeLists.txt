@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS)
 clustcmp_add_sources(_core src)
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
-target_link_libraries(_core PRIVATE clustcmp::engine)
+target_link_libraries(_core PRIVATE clustcmp::commands)
 # Other packages bring their own HDF5 and Arrow, so the module shows nothing but its entry point.
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(conda_prefix) # a wheel that is imported first loads the system's libstdc++, which may be too old

@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Array, as_array, is_instance
+from ._blocks import block_column, is_stored_array
 from ._frame import Frame
 
 
@@ -55,6 +56,8 @@ def _column_or_frame(values: Any, name: str) -> _core.Column | Frame | None:
         return _frame(name, len(values), values.columns, lambda place, own: read_labels(values.iloc[:, place], own))
     if hasattr(values, "__arrow_c_stream__"):
         return _arrow_stream(values, name)
+    if is_stored_array(values):
+        return block_column(values, name)
     if hasattr(values, "__arrow_c_array__"):
         schema, array = values.__arrow_c_array__()
         return _core.arrow_array(schema, array, name)

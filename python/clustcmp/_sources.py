@@ -1,62 +1,84 @@
-"""What `compare` was given, as the engine's sources."""
+"""What a function was given, as the engine's sources."""
 
 import math
 import os
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from . import _core
 from ._arrays import as_array, is_instance, whole_counts
 from ._frame import Frame
-from ._labels import array_column, hold, only_column, read_labels
+from ._labels import array_column, as_bytes, hold, only_column, read_labels
+from ._options import InputOptions
 
-_SIDES = "reference", "candidate"
-_COUNTS = "(counts)"  # the column that counts become in a side's frame
+_EXTRAS = "counts", "mask", "by"
 
 
 class Sources:
-    """The arguments that hold data, by keyword, and the ids to join them by."""
+    """The arguments that hold data, by their roles, and the ids to join them by.
 
-    def __init__(self, given: dict[str, Any], label: Any, options: _core.Options) -> None:
-        self._given = {role: values for role, values in given.items() if values is not None or role == "reference"}
+    The first of the `sides` is the reference. With `titles` there are many, and a frame stands for all its columns.
+    """
+
+    def __init__(
+        self,
+        sides: dict[str, Any],
+        reading: InputOptions,
+        options: _core.Options,
+        *,
+        by: Any = None,
+        features: Any = None,
+        titles: dict[str, str] | None = None,
+    ) -> None:
+        others = {"counts": reading.get("counts"), "mask": reading.get("mask"), "by": by, "features": features}
+        self._given = given = sides | {role: values for role, values in others.items() if values is not None}
+        self._sides = list(sides)
+        self._titles = titles or {}
         self._options = options
         self._held: dict[str, bytes | _core.Column | Frame] = {}
         self._names: dict[str, str] = {}
-        for role, values in self._given.items():
+        for role, values in given.items():
             same = [held for other, held in self._held.items() if given[other] is values and isinstance(held, Frame)]
             self._held[role] = same[0] if same else _hold(role, values)
-        self._name_labels(label)
+        self._name_labels(reading.get("label"))
         indexes = self._indexes_in_use()
-        self._frame_series(indexes.keys() - {"counts"})
-        self._place_counts()
-        self._frame_series(indexes.keys() & {"counts"})
+        self._frame_series(indexes.keys() - set(_EXTRAS))
+        for role in _EXTRAS:
+            self._place_extra(role)
+        self._frame_series(indexes.keys() & set(_EXTRAS))
         self._check_rows()
         self._stores = self._open_frames(indexes)
 
-    def read(self, threads: int | None) -> _core.Reading:
+    @property
+    def size(self) -> int | None:
+        """About how many values there are, unless some are in files."""
         sizes = [math.prod(held.shape) for held in self._held.values() if not isinstance(held, bytes)]
-        size = sum(sizes) if len(sizes) == len(self._held) else None
-        others = [self._source(role) if role in self._held else None for role in ("candidate", "counts", "features")]
-        return _core.read_sources(
-            self._source("reference"), others[0], others[1], others[2], self._options, size, threads
-        )
+        return sum(sizes) if len(sizes) == len(self._held) else None
+
+    def command(self, scores: _core.ScoreOptions) -> _core.Command:
+        others = [self._source(role) if role in self._held else None for role in (*_EXTRAS, "features")]
+        return _core.Command([self._source(role) for role in self._sides], others, self._options, scores)
 
     def _name_labels(self, label: Any) -> None:
-        is_alone = "candidate" not in self._held
+        is_alone = len(self._sides) == 1 and not self._titles
         if is_alone and isinstance(self._held["reference"], _core.Column):
             raise TypeError("reference is one set of labels; give the candidate too")
         if label is None:
             return
         if isinstance(label, list | tuple):
-            if len(label) != len(_SIDES):
+            if len(label) != 2:
                 raise ValueError(f"label must be one name, or the reference's and the candidate's, not {label!r}")
-            self._held.setdefault("candidate", self._held["reference"])
-            self._names = {side: str(name) for side, name in zip(_SIDES, label, strict=True) if name is not None}
+            if is_alone:
+                self._held["candidate"] = self._held["reference"]
+                self._sides.append("candidate")
+            wanted = {side: label[side != "reference"] for side in self._sides}
+            self._names = {side: str(name) for side, name in wanted.items() if name is not None}
         elif is_alone:
             raise ValueError("with one source, label must name two columns: the reference and the candidate")
         else:
-            tables = [side for side in _SIDES if not isinstance(self._held[side], _core.Column)]
-            self._names = dict.fromkeys(tables or _SIDES, str(label))
+            tables = [side for side in self._sides if not isinstance(self._held[side], _core.Column)]
+            self._names = dict.fromkeys(tables or self._sides, str(label))
 
     def _indexes_in_use(self) -> dict[str, Any]:
         """The pandas indexes that may be ids. Columns alone go by position, if their indexes agree."""
@@ -64,25 +86,25 @@ class Sources:
         indexes = {role: values.index for role, values in self._given.items() if _is_pandas(values)}
         if options.by_position or not indexes:
             return {}
-        sides = [self._held[side] for side in _SIDES if side in self._held]
+        sides = [self._held[side] for side in self._sides]
         frames = [side for side in sides if isinstance(side, Frame)]
         has_file = any(isinstance(held, bytes) for held in self._held.values())
         if not (options.id or has_file or any(len(frame.columns) > 1 for frame in frames)):
             if have_same_index(*self._given.values()):
                 return {}
-            if not frames and not options.common_items:
+            if not frames and not options.allows_one_sided():
                 raise ValueError(
-                    "the pandas columns have different indexes; give common_items=True to join them by index,"
-                    " or by_position=True"
+                    "the pandas columns have different indexes; give all_items=True or common_items=True to join"
+                    " them by index, or by_position=True"
                 )
-            if all(side in indexes for side in _SIDES):
+            if len(self._sides) > 1 and all(side in indexes for side in self._sides):
                 options.id = ["index"]
         # Rows that were numbered anew tell nothing, except to a partner that kept its numbers.
         telling = {role for role, index in indexes.items() if not _is_default(index) or "index" in options.id}
         return {
             role: index
             for role, index in indexes.items()
-            if role in telling or ("candidate" if role == "reference" else "reference") in telling
+            if role in telling or not telling.isdisjoint(self._sides[1:] if role == "reference" else ["reference"])
         }
 
     def _frame_series(self, roles: set[str]) -> None:
@@ -91,32 +113,31 @@ class Sources:
             if isinstance(held := self._held[role], _core.Column):
                 self._held[role] = Frame(role, held.size, [(role, partial(only_column, held))])
 
-    def _place_counts(self) -> None:
-        """Counts that go with a side's rows become a column of its frame, and so share its ids."""
-        counts, held = self._given.get("counts"), self._held.get("counts")
-        for side in _SIDES:
-            if not isinstance(frame := self._held.get(side), Frame):
+    def _place_extra(self, role: str) -> None:
+        """Values that go with a side's rows become a column of its frame, and so share its ids."""
+        values, held = self._given.get(role), self._held.get(role)
+        for side in self._sides if held is not None else ():
+            if not isinstance(frame := self._held[side], Frame):
                 continue
-            if isinstance(counts, str) and counts in frame.names:
-                name = counts
-            elif isinstance(held, _core.Column) and self._counts_follow(side):
-                check_lines_up((frame.rows,), held.shape, "counts")
+            if isinstance(values, str) and values in frame.names:
+                name = values
+            elif isinstance(held, _core.Column) and self._follows(values, side):
+                check_lines_up((frame.rows,), held.shape, role)
                 self._name_only_column(side)
-                frame.columns.append((name := _COUNTS, lambda: held))
+                frame.columns.append((name := f"({role})", lambda: held))
             else:
                 continue
-            self._held["counts"], self._names["counts"] = frame, name
+            self._held[role], self._names[role] = frame, name
             return
 
-    def _counts_follow(self, side: str) -> bool:
-        counts, labels = self._given["counts"], self._given.get(side)
-        if self._options.by_position or not _is_pandas(counts):
+    def _follows(self, values: Any, side: str) -> bool:
+        if self._options.by_position or not _is_pandas(values):
             return side == "reference"
-        return _is_pandas(labels) and have_same_index(labels, counts)
+        return _is_pandas(labels := self._given.get(side)) and have_same_index(labels, values)
 
     def _check_rows(self) -> None:
         reference, features = self._held["reference"], self._held.get("features")
-        for role in "candidate", "counts":
+        for role in *self._sides[1:], *_EXTRAS:
             if isinstance(reference, _core.Column) and isinstance(other := self._held.get(role), _core.Column):
                 check_lines_up(reference.shape, other.shape, role)
         # Their rows may be the frame's, or be numbered by its ids.
@@ -148,7 +169,26 @@ class Sources:
         if isinstance(held, bytes):
             return _core.Source(held, name, None)
         store = self._stores[held.name] if isinstance(held, Frame) else _core.array_store(held)
-        return _core.Source(role.encode(), name, store)
+        if role in self._titles and isinstance(held, Frame) and name is None:
+            return _core.Source(b"*", "*", store)
+        return _core.Source(as_bytes(self._titles.get(role, role)), name, store)
+
+
+def renaming(table: Any, name: str) -> _core.Source:
+    """A dict or a pandas Series is a table of its keys and values."""
+    if isinstance(table, Mapping) or is_instance(table, "pandas", "Series"):
+        old, new = (list(table), list(table.values())) if isinstance(table, Mapping) else (table.index, table)
+        columns = {"from": read_labels(old, name), "to": read_labels(new, name)}
+        held: bytes | _core.Column | Frame = Frame(
+            name, len(table), [(key, partial(columns.__getitem__, key)) for key in columns]
+        )
+    else:
+        held = _hold(name, table)
+    if isinstance(held, bytes):
+        return _core.Source(held, None, None)
+    return _core.Source(
+        name.encode(), None, held.store(False, ()) if isinstance(held, Frame) else _core.array_store(held)
+    )
 
 
 def read_counts(counts: Any) -> _core.Column | Frame:
@@ -178,7 +218,7 @@ def _hold(role: str, values: Any) -> bytes | _core.Column | Frame:
     if role == "features" and isinstance(values, list | tuple):
         values = as_array(values)
     held = read_counts(values) if role == "counts" else hold(values, role)
-    if role == "counts" and isinstance(held, Frame) and len(held.columns) == 1:
+    if role in _EXTRAS and isinstance(held, Frame) and len(held.columns) == 1:
         return only_column(held)
     if isinstance(held, Frame) and not held.columns:
         raise ValueError(f"{role} has no columns")

@@ -26,8 +26,8 @@ class Table:
 
     @cached_property
     def reference(self) -> Array:
-        """The label of each row."""
-        return _label_array(self._reading.reference())
+        """The label of each row. None stands for an item that the reference lacks."""
+        return _label_array(self._reading.reference(True))
 
     @cached_property
     def candidate(self) -> Array:
@@ -62,8 +62,9 @@ class Table:
             raise ValueError("a Table cannot become an array without a copy")
         return np.asarray(self.to_dense(), dtype)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _from_cells, self.cells(), {"reference": self.reference, "candidate": self.candidate}
+    def _reference_names(self) -> Array:
+        """As `reference`, but numbers stay an array of numbers beside clusters without a name."""
+        return _label_array(self._reading.reference(False))
 
     def __repr__(self) -> str:
         return f"<Table of {self.shape[0]} x {self.shape[1]} clusters>"
@@ -73,11 +74,7 @@ def tabulate_cells(rows: Array, columns: Array, counts: Array) -> _core.Reading:
     return _core.read_verbatim(*(array_column(values, "a table") for values in (rows, columns, counts)))
 
 
-def _from_cells(rows: Array, columns: Array, counts: Array) -> Table:
-    return Table(tabulate_cells(rows, columns, counts))
-
-
-def _label_array(labels: Array | list[str]) -> Array:
+def _label_array(labels: Array | list[Any]) -> Array:
     return np.array(labels, dtype=object) if isinstance(labels, list) else labels
 
 

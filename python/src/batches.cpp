@@ -9,38 +9,31 @@
 namespace clustcmp::python {
 namespace {
 
-struct CountedBatch {
-  LabelledCounts counts;  // text is not yet read by value
-  Count items = 0;
-  Count missing_items = 0;
-};
-
-CountedBatch count_batch(const Batch& batch, const Execution& execution) {
-  Items items{KeyedColumn(batch.reference, nullptr, execution)};
-  const KeyedColumn& candidate = items.candidates.emplace_back(batch.candidate, nullptr, execution);
-  if (batch.counts) items.counts.emplace(batch.counts, nullptr, execution);
+CountedBatches count_batch(const Batch& batch, Count& missing_items, const Execution& execution) {
+  Items items;
+  const KeyedColumn& reference = items.sides[0].labels.emplace_back(batch.reference, nullptr, execution);
+  const KeyedColumn& candidate = items.candidates().emplace_back(batch.candidate, nullptr, execution);
+  if (batch.counts) items.sides[0].extras[extra::counts].emplace(batch.counts, nullptr, execution);
   const Ranks alone;
-  Counted counted = std::move(count_items(items, alone, execution).front());
-  const Count total = checked_items(WholeNumber{counted.keyed.items} + counted.missing_items);
-  return {merge_counts(std::move(counted.keyed), {.coder = items.reference.coder(), .stays_text = true},
-                       {.coder = candidate.coder(), .stays_text = true}, alone, execution),
-          total, counted.missing_items};
-}
-
-std::vector<Key> recode(const Labels& labels, LabelCoder& coder) {
-  std::vector<std::string> names(labels.size());
-  for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) names[cluster] = labels.name(cluster);
-  std::vector<Key> keys(labels.size());
-  coder.encode(std::vector<std::string_view>(names.begin(), names.end()), keys);
-  return keys;
+  Counters counters(items, {}, execution);
+  walk_items(items, {alone, execution}, [&](const ItemStream& stream) { counters.add(stream); });
+  Counted counted = std::move(counters.freeze().front());
+  missing_items = counted.missing_items;
+  const Count total = checked_items(WholeNumber{counted.keyed.items} + missing_items);
+  return {merge_counts(std::move(counted.keyed), {.coder = reference.coder(), .stays_text = true},
+                       {.coder = candidate.coder(), .stays_text = true}, {alone, execution}),
+          total,
+          {batch.reference->type(), batch.candidate->type()}};
 }
 
 }  // namespace
 
 Reading read_verbatim(const Batch& batch, const Execution& execution) {
-  CountedBatch counted = count_batch(
-      {verbatim_column(batch.reference), verbatim_column(batch.candidate), batch.counts}, execution);
-  if (counted.missing_items > 0)
+  Count missing_items = 0;
+  CountedBatches counted =
+      count_batch({verbatim_column(batch.reference), verbatim_column(batch.candidate), batch.counts},
+                  missing_items, execution);
+  if (missing_items > 0)
     throw Error("Input contains NaN or another missing label; clustcmp.compare leaves such items out");
   return {Table(std::move(counted.counts), execution)};
 }
@@ -50,22 +43,29 @@ void Accumulator::add(const Batch& batch, const Execution& execution) {
   check_holds_labels(*batch.reference);
   check_holds_labels(*batch.candidate);
   // The batch is counted apart, so that a bad label or an interruption leaves the total as it was.
-  const CountedBatch counted = count_batch(batch, execution);
+  Count missing_items = 0;
+  const CountedBatches counted = count_batch(batch, missing_items, execution);
+  execution.report({"counting", batch.reference->size(), batch.reference->size()});
+  add(counted);
+}
+
+void Accumulator::add(const CountedBatches& batches) {
   const std::scoped_lock lock(mutex_);
   check_whole();
-  const Count items = checked_items(WholeNumber{items_} + counted.items);
-  const std::vector<Key> rows = recode(counted.counts.reference, sides_[0].coder);
-  const std::vector<Key> columns = recode(counted.counts.candidate, sides_[1].coder);
-  execution.report({"counting", batch.reference->size(), batch.reference->size()});
+  const Count items = checked_items(WholeNumber{items_} + batches.items);
+  const auto keys_of = [](const Labels& labels, Side& side) {
+    return text_keys(labels, {0, labels.size()}, side.coder);
+  };
+  const Buffer<Key> rows = keys_of(batches.counts.reference, sides_[0]);
+  const Buffer<Key> columns = keys_of(batches.counts.candidate, sides_[1]);
   whole_ = false;
-  add_cells(counted.counts.counts, rows, columns);
-  sides_[0].type = std::max(sides_[0].type, batch.reference->type());
-  sides_[1].type = std::max(sides_[1].type, batch.candidate->type());
+  add_cells(batches.counts.counts, rows, columns);
+  for (const std::size_t side : {0, 1}) sides_[side].type = std::max(sides_[side].type, batches.types[side]);
   items_ = items;
   whole_ = true;
 }
 
-Reading Accumulator::read(const InputOptions& options, const Execution& execution) {
+CountedBatches Accumulator::total(const Execution& execution) {
   const std::scoped_lock lock(mutex_);
   check_whole();
   whole_ = false;
@@ -75,14 +75,21 @@ Reading Accumulator::read(const InputOptions& options, const Execution& executio
   const auto decode = [&](const Side& side, Buffer<Key>& keys) {
     return side.coder.decode(std::move(keys), !is_text(side.type), execution);
   };
-  const auto rules = [&](const Side& side, const LabelRules& labels) {
-    return SideRules{labels, side.type == LabelType::text ? std::optional(options.missing) : std::nullopt};
+  return {label_counts(std::move(keyed.counts), decode(sides_[0], keyed.reference),
+                       decode(sides_[1], keyed.candidate), execution),
+          items_,
+          {sides_[0].type, sides_[1].type}};
+}
+
+Reading Accumulator::read(const InputOptions& options, const Execution& execution) {
+  CountedBatches all = total(execution);
+  const auto rules = [&](std::size_t side, const LabelRules& labels) {
+    return SideRules{labels,
+                     all.types[side] == LabelType::text ? std::optional(options.missing) : std::nullopt};
   };
-  return finish_reading(
-      label_counts(std::move(keyed.counts), decode(sides_[0], keyed.reference),
-                   decode(sides_[1], keyed.candidate), execution),
-      items_, {rules(sides_[0], options.reference_rules), rules(sides_[1], options.candidate_rules)},
-      options.wording, {"reference", "candidate"}, execution);
+  return Finishing{
+      {rules(0, options.reference_rules), rules(1, options.candidate_rules)}, options.wording, execution}
+      .finish(std::move(all.counts), all.items, {"reference", "candidate"});
 }
 
 void Accumulator::add_cells(const Matrix<Count>& cells, std::span<const Key> rows,

@@ -18,11 +18,19 @@ struct Batch {
 /// The table of one batch as scikit-learn sees it: texts are verbatim, and a missing label is an error.
 [[nodiscard]] Reading read_verbatim(const Batch& batch, const Execution& execution);
 
+struct CountedBatches {
+  LabelledCounts counts;  // text is not yet read by value
+  Count items = 0;        // with a label or not
+  std::array<LabelType, 2> types = {};
+};
+
 /// Counts batch after batch, in memory that follows the table. Threads may share it.
 class Accumulator {
  public:
   /// If this throws, nothing of the batch has been counted.
   void add(const Batch& batch, const Execution& execution);
+  void add(const CountedBatches& batches);
+  [[nodiscard]] CountedBatches total(const Execution& execution);
   /// The table of all batches so far.
   [[nodiscard]] Reading read(const InputOptions& options, const Execution& execution);
 

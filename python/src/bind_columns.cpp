@@ -1,3 +1,4 @@
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -7,6 +8,7 @@
 #include "bindings.hpp"
 #include "clustcmp/core/base/limits.hpp"
 #include "columns/arrow_chunks.hpp"
+#include "columns/chunk_reader.hpp"
 #include "columns/coded_column.hpp"
 #include "columns/memory_column.hpp"
 
@@ -30,6 +32,22 @@ ColumnPtr array(nb::handle values, char kind, bool is_native, std::string name) 
   const ElementType element{kind_of(kind), static_cast<std::size_t>(view.itemsize), !is_native};
   return memory_column({std::move(name), Shape(view.shape, view.shape + view.ndim), element}, view.buf,
                        Shape(view.strides, view.strides + view.ndim));
+}
+
+using LoadBlock = std::function<FlatArray<std::uint8_t>(const Shape& start, const Shape& lengths)>;
+
+ColumnPtr blocks(Shape shape, const Shape& chunk, char kind, std::size_t size, std::string name,
+                 const LoadBlock& load) {
+  const ArrayHeader header{std::move(name), std::move(shape), {kind_of(kind), size}};
+  const ChunkLoader fill = [=](const Box& box, Chunk& block) {
+    const FlatArray<std::uint8_t> bytes = load(box.start, box.lengths);
+    if (bytes.size() != box.size() * size)
+      throw Error(header.description + " changed its shape while it was being read");
+    block.bytes.resize(bytes.size());
+    std::ranges::copy(std::as_bytes(span_of(bytes)), block.bytes.begin());
+    block.strides = strides_of(box.lengths);
+  };
+  return array_column({header, chunk, [=] { return chunk_reader(header, chunk, fill); }});
 }
 
 template <class Struct>
@@ -128,6 +146,7 @@ void bind_columns(nb::module_& module) {
       .def_prop_ro("shape", [](const Column& self) { return nb::tuple(nb::cast(self.shape())); });
   module.def("array", array, nb::keep_alive<0, 1>());
   module.def("objects", objects, nb::keep_alive<0, 1>());
+  module.def("blocks", blocks);
   module.def("masked", masked_column);
   module.def("coded", coded_column);
   module.def(

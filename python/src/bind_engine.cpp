@@ -6,18 +6,19 @@
 
 #include "batches.hpp"
 #include "bindings.hpp"
+#include "commands/check_options.hpp"
 #include "formats/tree/tree_store.hpp"
 #include "frame_store.hpp"
+#include "pickles.hpp"
+#include "report/matrix.hpp"
+#include "report/sweep.hpp"
 #include "without_gil.hpp"
 
 namespace clustcmp::python {
 namespace {
 
 using Threads = std::optional<int>;
-// Paths and labels come as bytes, since they need not be UTF-8.
 using Words = const std::vector<nb::bytes>&;
-
-std::string to_string(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 std::vector<std::string> to_strings(Words words) {
   std::vector<std::string> strings(words.size());
@@ -53,6 +54,11 @@ void bind_options(nb::module_& module) {
       .def_rw("by_position", &InputOptions::by_position)
       .def_rw("common_items", &InputOptions::common_items)
       .def_rw("join_memory", &InputOptions::join_memory)
+      .def("set_reference_sample",
+           [](InputOptions& self, const std::string& how) { self.reference_sample = find_sampling(how); })
+      .def("allows_one_sided", &InputOptions::allows_one_sided)
+      .def_rw("all_items", &InputOptions::all_items)
+      .def_rw("by_file", &InputOptions::by_file)
       .def_rw("header", &InputOptions::header)
       .def_rw("stack", &InputOptions::stack)
       .def_rw("lists_reference", &InputOptions::lists_reference)
@@ -60,22 +66,78 @@ void bind_options(nb::module_& module) {
       .def_rw("allow_unwritten", &InputOptions::allow_unwritten);
 }
 
-Reading read_sources(const Source& reference, const std::optional<Source>& candidate,
-                     const std::optional<Source>& counts, const std::optional<Source>& features,
-                     const InputOptions& options, std::optional<std::uint64_t> size, Threads threads) {
-  Request request{.reference = reference, .counts = counts, .features = features, .options = options};
-  if (candidate) request.candidates = {*candidate};
+void bind_commands(nb::module_& module) {
+  using Names = const ScoreOptions::Names&;
+  using Others = const std::vector<std::optional<Source>>&;
+  nb::class_<ScoreOptions>(module, "ScoreOptions")
+      .def("__init__", [](ScoreOptions* self, Names pairings, Names indices, bool bits, bool objects,
+                          Names iou, const std::optional<nb::bytes>& background) {
+        new (self) ScoreOptions{pairings, indices,
+                                bits,     objects,
+                                iou,      background ? std::optional(to_string(*background)) : std::nullopt};
+      });
+  nb::class_<Command>(module, "Command")
+      .def("__init__",
+           [](Command* self, const std::vector<Source>& sides, Others others, const InputOptions& options,
+              const ScoreOptions& scores) {
+             new (self) Command{{.reference = sides.at(0),
+                                 .candidates = {sides.begin() + 1, sides.end()},
+                                 .extras = {others.at(0), others.at(1), others.at(2)},
+                                 .features = others.at(3),
+                                 .options = options},
+                                scores};
+           })
+      .def("set_renamings",
+           [](Command& self, const std::vector<Source>& tables) { self.input.renamings = tables; })
+      .def("set_locate", [](Command& self, std::uint64_t clusters) { self.input.locate = clusters; })
+      .def("add_output", [](Command& self, const std::string& option, const nb::bytes& path) {
+        self.outputs[option] = to_string(path);
+      });
+}
+
+using Size = std::optional<std::uint64_t>;
+
+Reading compare(const Command& command, Size size, Threads threads) {
   return without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
-    std::optional<Reading> only;
-    read_tables(request, Ranks(), execution, [&](Reading reading) { only = std::move(reading); });
-    return std::move(only).value();
+    return run_compare(command, {Ranks(), execution}).value();
   });
 }
 
-/// The caller's references keep the columns alive.
+nb::tuple sweep(const Command& command, Size size, Threads threads) {
+  std::vector<Reading> readings;
+  const Sweep all = without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
+    return run_sweep(command, {Ranks(), execution},
+                     [&](Reading reading) { readings.push_back(std::move(reading)); });
+  });
+  const nb::dict best;
+  for (const auto& [index, pick] : picks_of(all.results, all.asked))
+    best[index.c_str()] = pick != nullptr ? to_str(pick->candidate_source, "surrogateescape") : nb::none();
+  return nb::make_tuple(sweep_text(all.results, all.asked), sweep_svg(all.results, all.asked),
+                        std::move(readings), best,
+                        columns_of(std::bind_front(list_sweep, std::span(all.results), all.asked), 0));
+}
+
+nb::tuple matrix(Command command, Size size, Threads threads) {
+  command.input.candidates.insert(command.input.candidates.begin(), command.input.reference);
+  const MatrixResult result =
+      without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
+        return run_matrix(command, {Ranks(), execution});
+      });
+  const nb::dict indices;
+  for (const IndexMatrix& index : result.indices) {
+    Buffer<double> flat;
+    for (const auto& row : index.values) {
+      for (const std::optional<double> value : row) flat.push_back(value.value_or(NAN));
+    }
+    indices[index.name.c_str()] = to_numpy(std::move(flat));
+  }
+  return nb::make_tuple(matrix_text(result, command.input.options.wording), matrix_svg(result),
+                        to_list(result.sources, "surrogateescape"), indices,
+                        to_list(result.notes, "replace"));
+}
+
 Batch batch_of(const Column& reference, const Column& candidate, std::optional<const Column*> counts) {
-  const auto borrow = [](const Column* column) { return ColumnPtr(ColumnPtr(), column); };
-  return {borrow(&reference), borrow(&candidate), borrow(counts.value_or(nullptr))};
+  return {borrowed(&reference), borrowed(&candidate), borrowed(counts.value_or(nullptr))};
 }
 
 }  // namespace
@@ -84,7 +146,10 @@ void bind_engine(nb::module_& module) {
   using Counts = std::optional<const Column*>;
   bind_sources(module);
   bind_options(module);
-  module.def("read_sources", read_sources);
+  bind_commands(module);
+  module.def("compare", compare);
+  module.def("sweep", sweep);
+  module.def("matrix", matrix);
   module.def("read_verbatim", [](const Column& reference, const Column& candidate, Counts counts) {
     return without_gil({reference.size()}, [&](const Execution& execution) {
       return read_verbatim(batch_of(reference, candidate, counts), execution);
@@ -99,10 +164,31 @@ void bind_engine(nb::module_& module) {
                self.add(batch_of(reference, candidate, counts), execution);
              });
            })
-      .def("read", [](Accumulator& self, const InputOptions& options, Threads threads) {
-        // Its size is known only under its lock, so the work is taken to be long.
-        return without_gil({UINT64_MAX, threads},
-                           [&](const Execution& execution) { return self.read(options, execution); });
+      // Its size is known only under its lock, so the work of the next three is taken to be long.
+      .def("merge",
+           [](Accumulator& self, Accumulator& other) {
+             run_without_gil({UINT64_MAX},
+                             [&](const Execution& execution) { self.add(other.total(execution)); });
+           })
+      .def("score",
+           [](Accumulator& self, const InputOptions& options, const ScoreOptions& scores, Threads threads) {
+             return without_gil({UINT64_MAX, threads}, [&](const Execution& execution) {
+               Command command{{.options = options}, scores};
+               prepare(command);
+               const ScoreRequest request = score_request(scores, false, options.wording);
+               Reading reading = self.read(options, execution);
+               reading.score(request, request, execution);
+               return reading;
+             });
+           })
+      .def("__getstate__",
+           [](Accumulator& self) {
+             return to_bytes(without_gil(
+                 {UINT64_MAX}, [&](const Execution& execution) { return pickled(self.total(execution)); }));
+           })
+      .def("__setstate__", [](Accumulator& self, const nb::bytes& bytes) {
+        const CountedBatches batches = unpickled_batches(to_string(bytes));
+        (new (&self) Accumulator())->add(batches);
       });
 }
 

@@ -1,33 +1,15 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
 #include "clustcmp/core/indices/registry.hpp"
-#include "clustcmp/core/score.hpp"
 #include "engine/read_tables.hpp"
 #include "sklearn_scores.hpp"
 #include "without_gil.hpp"
 
 namespace clustcmp::python {
 namespace {
-
-nb::tuple to_python(const SideSummary& side) {
-  return nb::make_tuple(side.clusters, side.size_mean, side.size_std);
-}
-
-nb::tuple to_python(const Scores& scores) {
-  const nb::dict pairings;
-  for (const NamedPairing& named : scores.pairings) {
-    pairings[named.name.c_str()] = nb::make_tuple(named.pairing.weight, scores.of_optimal(named.pairing),
-                                                  paired_rows_and_columns(named.pairing.column_of_row));
-  }
-  const nb::dict indices;
-  for (const IndexValue& index : scores.indices) indices[index.name.c_str()] = index.value;
-  return nb::make_tuple(scores.items, scores.cells, to_python(scores.reference), to_python(scores.candidate),
-                        pairings, indices);
-}
 
 /// Computes one thing from a table's sums.
 template <class Formula>
@@ -53,17 +35,6 @@ std::array<std::int64_t, 4> ordered_pairs(Comparison& comparison) {
 
 void bind_scores(nb::module_& module) {
   using Counted = const Reading&;
-  using Names = const std::optional<std::vector<std::string>>&;
-  nb::class_<ScoreRequest>(module, "ScoreRequest")
-      .def(nb::new_([](Names pairings, Names indices, bool has_features) {
-        return make_request(pairings, indices, has_features);
-      }));
-  module.def("score", [](Counted counted, const ScoreRequest& request, std::optional<int> threads) {
-    return to_python(without_gil({counted.table.cells(), threads}, [&](const Execution& execution) {
-      return score(counted.table, request, execution,
-                   counted.feature_sums ? &*counted.feature_sums : nullptr);
-    }));
-  });
   module.def("index",
              [](Counted counted, const std::string& name) { return evaluate(counted, find_index(name)); });
   module.def("ordered_pairs", [](Counted counted) { return evaluate(counted, ordered_pairs); });

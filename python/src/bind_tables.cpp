@@ -1,7 +1,7 @@
 #include <nanobind/stl/string.h>
 
 #include "bindings.hpp"
-#include "engine/read_tables.hpp"
+#include "pickles.hpp"
 
 namespace clustcmp::python {
 namespace {
@@ -13,25 +13,31 @@ nb::object number_array(const Labels& labels) {
   return to_numpy(std::move(numbers));
 }
 
-/// An array of int64 or, if that is too narrow, of uint64. A list of str for text, and if neither will do.
-nb::object to_python(const Labels& labels) {
-  if (!labels.is_text()) {
-    bool has_negative = false;
-    bool has_large = false;
-    for (ClusterId i = 0; i < labels.size(); ++i) {
-      has_negative |= labels.number(i) < 0;
-      has_large |= labels.number(i) > INT64_MAX;
-    }
-    if (!has_large) return number_array<std::int64_t>(labels);
-    if (!has_negative) return number_array<std::uint64_t>(labels);
+/// An array of int64 or, if that is too narrow, of uint64. A list of str for text, and if neither will do. A
+/// list too if it `marks_unnamed` clusters, with None.
+nb::object to_python(const Labels& labels, bool marks_unnamed) {
+  const SheetColumn::Type type = SheetColumn::type_of(labels);
+  nb::object all;
+  if (type == SheetColumn::Type::text) {
+    nb::list names;
+    for (ClusterId i = 0; i < labels.size(); ++i) names.append(to_str(labels.name(i), "surrogateescape"));
+    all = names;
+  } else {
+    all = type == SheetColumn::Type::integer ? number_array<std::int64_t>(labels)
+                                             : number_array<std::uint64_t>(labels);
   }
-  nb::list names;
-  for (ClusterId i = 0; i < labels.size(); ++i) names.append(to_str(labels.name(i), "surrogateescape"));
-  return names;
+  if (!marks_unnamed || labels.named() == labels.size()) return all;
+  const nb::list marked(type == SheetColumn::Type::text ? all : all.attr("tolist")());
+  for (ClusterId i = labels.named(); i < labels.size(); ++i) {
+    if (!labels.has_name(i)) marked[i] = nb::none();
+  }
+  return marked;
 }
 
-nb::object to_python(const Labels& labels, const std::optional<Spellings>& spellings) {
-  return spellings ? to_python(spellings->respell(labels)) : to_python(labels);
+nb::object labels_of(const Reading& reading, std::size_t side, bool marks_unnamed) {
+  const std::optional<Spellings>& spellings = reading.spellings[side];
+  return spellings ? to_python(spellings->respell(reading.labels(side)), marks_unnamed)
+                   : to_python(reading.labels(side), marks_unnamed);
 }
 
 nb::object to_python(std::span<const Count> sizes) {
@@ -66,18 +72,15 @@ nb::object dense(const Table& table) {
 void bind_tables(nb::module_& module) {
   using Self = const Reading&;
   nb::class_<Reading>(module, "Reading")
-      .def("ignored_items", [](Self self) { return self.result.left_out.total(); })
-      .def("absent_chunks", [](Self self) { return self.result.absent_chunks; })
-      .def("aligned_by", [](Self self) { return self.result.aligned_by(); })
-      .def("notes",
-           [](Self self) {
-             nb::list notes;
-             for (const std::string& note : self.result.notes) notes.append(to_str(note, "replace"));
-             return notes;
+      .def("__getstate__", [](Self self) { return to_bytes(pickled(self)); })
+      .def("__setstate__",
+           [](Reading& self, const nb::bytes& bytes) {
+             new (&self) Reading(unpickled_reading(to_string(bytes)));
            })
+      .def("has_local_labels", &Reading::has_local_labels)
       .def("shape", [](Self self) { return nb::make_tuple(self.table.rows(), self.table.columns()); })
-      .def("reference", [](Self self) { return to_python(self.table.reference(), self.spellings[0]); })
-      .def("candidate", [](Self self) { return to_python(self.table.candidate(), self.spellings[1]); })
+      .def("reference", [](Self self, bool marks_unnamed) { return labels_of(self, 0, marks_unnamed); })
+      .def("candidate", [](Self self) { return labels_of(self, 1, true); })
       .def("row_sizes", [](Self self) { return to_python(self.table.row_sizes()); })
       .def("column_sizes", [](Self self) { return to_python(self.table.column_sizes()); })
       .def("cells", [](Self self) { return cells(self.table); })

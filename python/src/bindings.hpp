@@ -9,6 +9,8 @@
 
 #include "clustcmp/core/base/buffer.hpp"
 #include "clustcmp/core/base/types.hpp"
+#include "columns/column.hpp"
+#include "formats/sheet.hpp"
 
 namespace clustcmp::python {
 
@@ -35,6 +37,16 @@ template <class T>
 
 /// Decodes UTF-8, with the error handler of that name.
 [[nodiscard]] nb::object to_str(std::string_view text, const char* errors);
+[[nodiscard]] nb::list to_list(const std::vector<std::string>& texts, const char* errors);
+/// Paths and labels come as bytes, since they need not be UTF-8.
+[[nodiscard]] inline std::string to_string(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+[[nodiscard]] inline nb::bytes to_bytes(const std::string& bytes) {
+  return nb::bytes(bytes.data(), bytes.size());
+}
+/// The caller's reference keeps the column alive.
+[[nodiscard]] inline ColumnPtr borrowed(const Column* column) { return {ColumnPtr(), column}; }
+/// By name. `size` is about how much work the sheet takes.
+[[nodiscard]] nb::dict columns_of(const Sheet& sheet, std::uint64_t size);
 /// Two int64 arrays: the rows that have a column, and those columns.
 [[nodiscard]] nb::tuple paired_rows_and_columns(std::span<const ClusterId> column_of_row);
 
@@ -42,6 +54,7 @@ template <class T>
 void bind_columns(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_engine(nb::module_& module);
+void bind_results(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_pairings(nb::module_& module);
 

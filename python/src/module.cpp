@@ -38,6 +38,12 @@ nb::object to_str(std::string_view text, const char* errors) {
   return nb::steal(decoded);
 }
 
+nb::list to_list(const std::vector<std::string>& texts, const char* errors) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(to_str(text, errors));
+  return list;
+}
+
 }  // namespace clustcmp::python
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro fixes the signature.
@@ -51,6 +57,7 @@ NB_MODULE(_core, module) {
   bind_columns(module);
   bind_tables(module);
   bind_engine(module);
+  bind_results(module);
   bind_scores(module);
   bind_pairings(module);
 }

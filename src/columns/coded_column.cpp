@@ -9,14 +9,15 @@ namespace {
 /// Is stored as `inner` is, and passes its pieces through a function of each reader's own.
 class ChangedColumn final : public Column {
  public:
-  using Change = std::function<void(ColumnReader& inner, const Box&, const ColumnReader::Visit&)>;
-
-  ChangedColumn(ColumnPtr inner, LabelType type, Change change)
+  ChangedColumn(ColumnPtr inner, LabelType type, ChangePieces change)
       : Column(inner->description(), inner->shape(), type),
         inner_(std::move(inner)),
         change_(std::move(change)) {}
 
   std::uint64_t next_border(std::uint64_t item) const override { return inner_->next_border(item); }
+  std::uint64_t grain() const override { return inner_->grain(); }
+  std::optional<Range> held_items() const override { return inner_->held_items(); }
+  std::vector<Shape> file_shapes() const override { return inner_->file_shapes(); }
   std::optional<Shape> tile(const Shape& array) const override { return inner_->tile(array); }
   std::unique_ptr<ColumnReader> reader() const override {
     return make_reader([inner = inner_->reader(), change = change_](
@@ -25,7 +26,7 @@ class ChangedColumn final : public Column {
 
  private:
   ColumnPtr inner_;
-  Change change_;
+  ChangePieces change_;
 };
 
 /// One reader's way through a mask.
@@ -87,6 +88,10 @@ LabelType type_of_names(Texts names, LabelType stored) {
   return all_whole || is_text(stored) ? stored : LabelType::text;
 }
 
+ColumnPtr changed_column(ColumnPtr inner, LabelType type, ChangePieces change) {
+  return std::make_shared<ChangedColumn>(std::move(inner), type, std::move(change));
+}
+
 ColumnPtr coded_column(ColumnPtr codes, const Column& categories) {
   const auto names = std::make_shared<TextList>();
   TextReader(categories).read({0, categories.size()}, *names);
@@ -100,19 +105,19 @@ ColumnPtr coded_column(ColumnPtr codes, const Column& categories) {
       visit(piece);
     });
   };
-  return std::make_shared<ChangedColumn>(std::move(codes), type, add_names);
+  return changed_column(std::move(codes), type, add_names);
 }
 
 ColumnPtr masked_column(ColumnPtr values, ColumnPtr mask) {
   if (mask->shape() != values->shape())
     throw Error(values->description() + " is damaged: its mask is not one boolean for each value");
   const LabelType type = values->type();
-  return std::make_shared<ChangedColumn>(std::move(values), type, Masker(std::move(mask)));
+  return changed_column(std::move(values), type, Masker(std::move(mask)));
 }
 
 ColumnPtr verbatim_column(ColumnPtr values) {
   if (!is_text(values->type())) return values;
-  return std::make_shared<ChangedColumn>(std::move(values), LabelType::exact_text, &ColumnReader::read);
+  return changed_column(std::move(values), LabelType::exact_text, &ColumnReader::read);
 }
 
 }  // namespace clustcmp

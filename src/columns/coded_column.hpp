@@ -8,6 +8,10 @@
 
 namespace clustcmp {
 
+using ChangePieces = std::function<void(ColumnReader& inner, const Box&, const ColumnReader::Visit&)>;
+/// Each reader has a copy of `change`.
+[[nodiscard]] ColumnPtr changed_column(ColumnPtr inner, LabelType type, ChangePieces change);
+
 /// How to read categories. Numbers stay numbers if they are whole, and text is read by value only if that
 /// merges no two names.
 [[nodiscard]] LabelType type_of_names(Texts names, LabelType stored);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 #include "clustcmp/core/labels/number_text.hpp"
 #include "columns/text_reader.hpp"
@@ -27,6 +29,33 @@ class LineNumbers final : public Column {
  private:
   Key first_;
   Key step_;
+};
+
+class FileNumbers final : public Column {
+ public:
+  explicit FileNumbers(std::vector<std::uint64_t> ends)
+      : Column("", {ends.back()}, LabelType::signed_integer), ends_(std::move(ends)) {}
+
+  std::optional<Shape> tile(const Shape& array) const override { return Shape(array.size(), 1); }
+
+  std::unique_ptr<ColumnReader> reader() const override {
+    return make_reader([this, numbers = Buffer<std::int32_t>()](const Box& box, const auto& visit) mutable {
+      numbers.resize(box.size());
+      for (std::size_t place = 0; place < numbers.size();) {
+        const auto file = std::ranges::upper_bound(ends_, box.item(place));
+        const auto rest = std::views::iota(place, numbers.size());
+        const auto count =
+            std::ranges::partition_point(rest, [&](std::size_t other) { return box.item(other) < *file; }) -
+            rest.begin();
+        std::fill_n(&numbers[place], count, file - ends_.begin());
+        place += count;
+      }
+      visit({std::span<const std::int32_t>(numbers)});
+    });
+  }
+
+ private:
+  std::vector<std::uint64_t> ends_;
 };
 
 class ConstantColumn final : public Column {
@@ -60,7 +89,9 @@ void append_by_value(std::string_view id, std::string& text) {
 
 std::string joint_description(const std::vector<ColumnPtr>& parts) {
   std::string text;
-  for (const ColumnPtr& part : parts) text += (text.empty() ? "" : " with ") + part->description();
+  for (const ColumnPtr& part : parts) {
+    if (!part->description().empty()) text += (text.empty() ? "" : " with ") + part->description();
+  }
   return text;
 }
 
@@ -115,6 +146,12 @@ class CombinedColumn final : public Column {
 
 ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first, Key step) {
   return std::make_shared<LineNumbers>(std::move(description), size, first, step);
+}
+
+ColumnPtr file_numbers(const std::vector<Shape>& files) {
+  std::vector<std::uint64_t> ends(files.size());
+  std::transform_inclusive_scan(files.begin(), files.end(), ends.begin(), std::plus(), volume);
+  return std::make_shared<FileNumbers>(std::move(ends));
 }
 
 ColumnPtr constant_column(std::string description, std::uint64_t size, std::optional<std::string> text) {

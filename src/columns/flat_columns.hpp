@@ -9,6 +9,9 @@ namespace clustcmp {
 /// The numbers from `first` on.
 [[nodiscard]] ColumnPtr line_numbers(std::string description, std::uint64_t size, Key first, Key step = 1);
 
+/// The number of the file that each item is in, from 0.
+[[nodiscard]] ColumnPtr file_numbers(const std::vector<Shape>& files);
+
 /// The same text for every item, or no label for any.
 [[nodiscard]] ColumnPtr constant_column(std::string description, std::uint64_t size,
                                         std::optional<std::string> text);

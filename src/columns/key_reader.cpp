@@ -67,9 +67,8 @@ std::optional<Keys> KeyReader::as_stored(const Values& values) {
 void KeyReader::add(Texts texts, std::span<Key> keys) {
   if (is_text(coder_.type())) return coder_.encode(texts, keys);
   // Only the names of categories that are whole numbers come here.
-  const WholeNumber offset = coder_.type() == LabelType::unsigned_integer ? unsigned_key_offset : 0;
   for (std::size_t place = 0; place < texts.size(); ++place)
-    keys[place] = static_cast<Key>(parse_whole_number(texts[place]).value_or(0) - offset);
+    keys[place] = static_cast<Key>(parse_whole_number(texts[place]).value_or(0) - coder_.offset());
 }
 
 template <class Number>
@@ -77,7 +76,7 @@ void KeyReader::add(std::span<const Number> numbers, std::span<Key> keys) {
   if constexpr (std::floating_point<Number>) {
     add_reals(numbers, keys);
   } else {
-    const std::uint64_t shift = coder_.type() == LabelType::unsigned_integer ? unsigned_key_offset : 0;
+    const std::uint64_t shift = coder_.offset();
     std::ranges::transform(numbers, keys.begin(), [shift](Number number) {
       return static_cast<Key>(static_cast<std::uint64_t>(Key(number)) ^ shift);
     });

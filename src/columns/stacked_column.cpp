@@ -87,7 +87,7 @@ class StackedColumn final : public Column {
 
 Shape row_shape(const Shape& shape) { return squeezed({shape.begin() + 1, shape.end()}); }
 
-Shape stacked_shape(const std::vector<ColumnPtr>& parts) {
+Shape stacked_shape(const std::vector<ColumnPtr>& parts, bool may_differ) {
   const Column* first = nullptr;
   const Column* misfit = nullptr;
   bool all_flat = true;
@@ -99,11 +99,13 @@ Shape stacked_shape(const std::vector<ColumnPtr>& parts) {
     all_flat &= squeezed(part->shape()).size() <= 1;
     items += part->size();
   }
-  if (first == nullptr || (misfit != nullptr && all_flat)) return {items};
+  if (first == nullptr || (misfit != nullptr && (all_flat || may_differ))) return {items};
   if (misfit != nullptr) {
-    throw Error(fmt::format("{} is {} and {} is {}, but files can only differ in the first dimension",
-                            first->description(), shape_text(first->shape()), misfit->description(),
-                            shape_text(misfit->shape())));
+    throw Error(
+        fmt::format("{} is {} and {} is {}, but files can only differ in the first dimension unless they are "
+                    "compared file by file",
+                    first->description(), shape_text(first->shape()), misfit->description(),
+                    shape_text(misfit->shape())));
   }
   Shape shape = first->shape();
   shape[0] = items / volume(row_shape(shape));
@@ -124,8 +126,8 @@ ColumnPtr stacked_column(std::vector<ColumnPtr> parts, Shape shape, std::string 
   return stack(std::move(parts), std::move(shape), std::move(description), false);
 }
 
-ColumnPtr stacked_files(std::vector<ColumnPtr> parts, std::string description) {
-  Shape shape = stacked_shape(parts);
+ColumnPtr stacked_files(std::vector<ColumnPtr> parts, std::string description, bool may_differ) {
+  Shape shape = stacked_shape(parts, may_differ);
   return stack(std::move(parts), std::move(shape), std::move(description), true);
 }
 

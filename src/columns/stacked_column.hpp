@@ -10,6 +10,8 @@ namespace clustcmp {
 [[nodiscard]] ColumnPtr stacked_column(std::vector<ColumnPtr> parts, Shape shape, std::string description);
 
 /// Each part is a file. Throws Error unless they agree in all dimensions but the first.
-[[nodiscard]] ColumnPtr stacked_files(std::vector<ColumnPtr> parts, std::string description);
+/// If they `may_differ` in other dimensions and do, the column is flat.
+[[nodiscard]] ColumnPtr stacked_files(std::vector<ColumnPtr> parts, std::string description,
+                                      bool may_differ = false);
 
 }  // namespace clustcmp

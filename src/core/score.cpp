@@ -65,7 +65,9 @@ void compute_indices(Scores& scores, Comparison& comparison, bool with_pairing) 
   const Stopwatch watch;
   for (IndexValue& index : scores.indices) {
     const IndexSpec& spec = find_index(index.name);
-    if ((spec.needs != IndexNeeds::sums) == with_pairing) index.value = spec(comparison);
+    if ((spec.needs != IndexNeeds::sums) != with_pairing) continue;
+    index.value = spec(comparison);
+    if (index.value && spec.range.is_information) *index.value *= scores.units_per_nat();
   }
   scores.index_seconds += watch.seconds();
 }
@@ -96,7 +98,7 @@ std::optional<double> Scores::index(std::string_view name) const {
 
 std::optional<double> Scores::of_optimal(const Pairing<Count>& other) const {
   const NamedPairing* optimal = pairing("optimal");
-  if (optimal == nullptr) return std::nullopt;
+  if (optimal == nullptr || items == 0) return std::nullopt;
   return real(other.weight) / real(optimal->pairing.weight);
 }
 
@@ -112,11 +114,20 @@ ScoreRequest make_request(const std::optional<Names>& pairings, const std::optio
   return request;
 }
 
-Scores score(const Table& table, const ScoreRequest& request, const Execution& execution,
-             const FeatureSums* features) {
-  Scores scores{table.items(), table.cells()};
+Scores scores_of_nothing(const ScoreRequest& request) {
+  Scores scores{.in_bits = request.in_bits};
   for (const std::string& name : request.indices) scores.indices.push_back({name});
   for (const std::string& name : request.pairings) scores.pairings.push_back({name});
+  for (const IouThreshold threshold : request.objects.value_or(ObjectRequest()).thresholds)
+    scores.objects.push_back({threshold.value()});
+  return scores;
+}
+
+Scores score(const Table& table, const ScoreRequest& request, const Execution& execution,
+             const FeatureSums* features) {
+  Scores scores = scores_of_nothing(request);
+  scores.items = table.items();
+  scores.cells = table.cells();
   if (needs_optimal(request) && scores.pairing("optimal") == nullptr) scores.pairings.push_back({"optimal"});
 
   const Pairer pairer(table.counts());
@@ -129,6 +140,9 @@ Scores score(const Table& table, const ScoreRequest& request, const Execution& e
       find_timed(named, [&] { return (pairer.*spec.from_cells)(execution.with_threads(1)); });
     });
   }
+  if (request.objects)
+    tasks.emplace_back(
+        [&] { scores.objects = match_objects(table, *request.objects, execution.with_threads(1)); });
 
   // Each of those takes one thread, and the indices the threads that are left.
   const unsigned threads = table.cells() < least_parallel_cells ? 1 : execution.threads();

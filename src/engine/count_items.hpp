@@ -1,37 +1,47 @@
 #pragma once
 
-#include <deque>
-
-#include "engine/join/join.hpp"
+#include "engine/group_keys.hpp"
 
 namespace clustcmp {
 
-/// The columns to count. Those of one source are in the same order.
-struct Items {
-  KeyedColumn reference;
-  std::deque<KeyedColumn> candidates = {};  // of one table, if there are several
-  std::optional<KeyedColumn> counts = {};
-};
-
-/// One rank's counts of one candidate.
+/// One rank's counts of one candidate. With groups, the items that are left out are in the table too.
 struct Counted {
   KeyedCounts keyed;
   Count missing_items = 0;
+  Count masked_items = 0;
 };
 
-/// Counts this rank's share of items that go by position, for each candidate, in one pass. It does not
-/// communicate.
-[[nodiscard]] std::vector<Counted> count_items(Items& items, const Ranks& ranks, const Execution& execution);
+struct CountRules {
+  /// For a sample: an item without a reference label is counted under Marks::absent.
+  bool keeps_unlabelled = false;
+  /// Whether each side's one-sided items are compared.
+  std::array<bool, 2> keeps_one_sided = {};
+  GroupKeys* groups = nullptr;
+};
+
+/// A counter for each candidate.
+class Counters {
+ public:
+  Counters(Items& items, const CountRules& rules, const Execution& execution);
+
+  void add(const ItemStream& stream);
+  [[nodiscard]] std::vector<Counted> freeze();
+
+ private:
+  class Sifter;
+  using Sink = std::function<void(std::size_t candidate, const Block&)>;
+
+  void sift(const ItemStream& stream, const Sink& sink);
+
+  Key absent_;
+  CountRules rules_;
+  const Execution& execution_;
+  std::vector<Counter> counters_;
+  std::vector<Counted> counted_;
+  std::vector<std::mutex> mutexes_;
+};
 
 /// Collective. The absent chunks that went into one candidate's counts, each taken once.
-[[nodiscard]] Count count_absent_chunks(const Items& items, std::size_t candidate, const Ranks& ranks);
-struct CountedJoin {
-  std::vector<Counted> counted;
-  OneSided one_sided;
-};
-
-/// Collective. The same for items that are joined by id. `way_out` is as for `join`.
-[[nodiscard]] CountedJoin count_joined(Items& items, bool counts_follow_candidate, const JoinIds& ids,
-                                       const std::string& way_out, const Run& run);
+[[nodiscard]] Count count_absent_chunks(Items& items, std::size_t candidate, const Ranks& ranks);
 
 }  // namespace clustcmp

@@ -6,22 +6,18 @@
 #include "columns/scan.hpp"
 
 namespace clustcmp {
-namespace {
 
-WholeNumber offset_of(const LabelCoder& coder) {
-  return coder.type() == LabelType::unsigned_integer ? unsigned_key_offset : 0;
-}
-
-}  // namespace
-
-KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution)
-    : column_(std::move(column)), rows_(std::move(rows)), coder_(column_->type()) {
+KeyedColumn::KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution, const KeyedColumn* twin)
+    : column_(std::move(column)),
+      rows_(std::move(rows)),
+      coder_(twin != nullptr ? twin->coder_ : std::make_shared<LabelCoder>(column_->type())),
+      stored_coder_(coder_) {
   if (!rows_) return;
   const std::uint64_t size = column_->size();
   keys_.resize(size);
   std::mutex missing_mutex;
   scan(*column_, {0, size}, execution, [&] {
-    return [&, read = stored_reader(coder_)](Range items) {
+    return [&, read = stored_reader(*coder_)](Range items) {
       const LabelRun run = read(flat_box(size, items.begin, items.size()));
       std::visit([&](auto keys) { std::ranges::copy(keys, &keys_[items.begin]); }, run.keys);
       if (run.missing.empty()) return true;
@@ -40,27 +36,49 @@ KeyedColumn::Reader KeyedColumn::stored_reader(LabelEncoder& encoder) {
   };
 }
 
+void KeyedColumn::rename(const Renaming& renaming) {
+  coder_ = std::make_shared<LabelCoder>(LabelType::exact_text);
+  renamer_.emplace(renaming, *stored_coder_, *coder_);
+}
+
 KeyedColumn::Reader KeyedColumn::reader(LabelEncoder& encoder) {
-  if (!rows_) return stored_reader(encoder);
-  return
-      [this, &encoder, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
-        constexpr std::size_t ahead = 64;
-        const auto rows = std::span(*rows_).subspan(box.item(0), box.size());
-        keys.resize(rows.size());
-        missing.clear();
-        for (std::uint32_t i = 0; i < rows.size(); ++i) {
-          if (i + ahead < rows.size() && rows[i + ahead] != no_row)
-            __builtin_prefetch(&keys_[rows[i + ahead]]);
-          keys[i] = rows[i] == no_row ? 0 : keys_[rows[i]];
-          if (rows[i] == no_row || (!missing_.empty() && missing_[rows[i]])) missing.push_back(i);
+  if (!rows_ && !renamer_) return stored_reader(encoder);
+  Reader read = rows_ ? held_reader() : stored_reader(*stored_coder_);
+  const bool is_foreign = &encoder != coder_.get() && is_text(coder_->type());
+  if (!renamer_ && !is_foreign) return read;
+  return [this, &encoder, is_foreign, read = std::move(read), keys = Buffer<Key>()](const Box& box) mutable {
+    const LabelRun run = read(box);
+    std::visit([&](auto own) { keys.assign(own.begin(), own.end()); }, run.keys);
+    std::optional<Key> before;
+    Key after = 0;
+    for (Key& key : keys) {
+      if (before != key) {
+        before = after = key;
+        if (renamer_) after = (*renamer_)(after);
+        if (is_foreign && after < 0) {
+          const std::string_view text = coder_->text_while_encoding(after);
+          encoder.encode({&text, 1}, {&after, 1});
         }
-        for (std::size_t i = 0; &encoder != &coder_ && is_text(coder_.type()) && i < keys.size(); ++i) {
-          if (keys[i] >= 0) continue;
-          const std::string_view text = coder_.text_while_encoding(keys[i]);
-          encoder.encode({&text, 1}, {&keys[i], 1});
-        }
-        return LabelRun{std::span<const Key>(keys), missing};
-      };
+      }
+      key = after;
+    }
+    return LabelRun{std::span<const Key>(keys), run.missing};
+  };
+}
+
+KeyedColumn::Reader KeyedColumn::held_reader() const {
+  return [this, keys = Buffer<Key>(), missing = std::vector<std::uint32_t>()](const Box& box) mutable {
+    constexpr std::size_t ahead = 64;
+    const auto rows = std::span(*rows_).subspan(box.item(0), box.size());
+    keys.resize(rows.size());
+    missing.clear();
+    for (std::uint32_t i = 0; i < rows.size(); ++i) {
+      if (i + ahead < rows.size() && rows[i + ahead] != no_row) __builtin_prefetch(&keys_[rows[i + ahead]]);
+      keys[i] = rows[i] == no_row ? 0 : keys_[rows[i]];
+      if (rows[i] == no_row || (!missing_.empty() && missing_[rows[i]])) missing.push_back(i);
+    }
+    return LabelRun{std::span<const Key>(keys), missing};
+  };
 }
 
 CountReader::CountReader(KeyedColumn& counts) : column_(counts), read_(counts.reader()) {
@@ -76,7 +94,7 @@ std::span<const Count> CountReader::read(const Box& box, std::span<const std::ui
                     {place, problem + "; counts are whole numbers, 0 or more"});
   };
   const LabelRun run = read_(box);
-  const auto offset = static_cast<Count>(offset_of(column_.coder()));
+  const auto offset = static_cast<Count>(column_.coder().offset());
   counts_.resize(size(run.keys));
   const auto convert = [&](auto keys) {
     std::ranges::transform(keys, counts_.begin(), [&](Key key) { return static_cast<Count>(key) + offset; });

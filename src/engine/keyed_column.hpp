@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clustcmp/core/labels/renaming.hpp"
 #include "columns/absent_chunks.hpp"
 #include "columns/key_reader.hpp"
 #include "engine/row_map.hpp"
@@ -13,13 +14,17 @@ class KeyedColumn {
   /// One thread's way in. Its boxes are flat if the column is held.
   using Reader = std::function<LabelRun(const Box&)>;
 
-  KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution);
+  /// It gives a label the same key as its `twin` does, if it has one.
+  KeyedColumn(ColumnPtr column, RowMap rows, const Execution& execution, const KeyedColumn* twin = nullptr);
+
+  /// From now on its keys are those of the labels' new names, in a new coder.
+  void rename(const Renaming& renaming);
 
   [[nodiscard]] const Column& column() const { return *column_; }
-  [[nodiscard]] LabelCoder& coder() { return coder_; }
-  [[nodiscard]] const LabelCoder& coder() const { return coder_; }
+  [[nodiscard]] LabelCoder& coder() { return *coder_; }
+  [[nodiscard]] const LabelCoder& coder() const { return *coder_; }
   [[nodiscard]] const RowMap& rows() const { return rows_; }
-  [[nodiscard]] Reader reader() { return reader(coder_); }
+  [[nodiscard]] Reader reader() { return reader(*coder_); }
   /// Its keys are those of `encoder`.
   [[nodiscard]] Reader reader(LabelEncoder& encoder);
   /// Those that this rank has come to.
@@ -27,10 +32,13 @@ class KeyedColumn {
 
  private:
   [[nodiscard]] Reader stored_reader(LabelEncoder& encoder);
+  [[nodiscard]] Reader held_reader() const;
 
   ColumnPtr column_;
   RowMap rows_;
-  LabelCoder coder_;
+  std::shared_ptr<LabelCoder> coder_;
+  std::shared_ptr<LabelCoder> stored_coder_;  // the same, unless it renames
+  std::optional<KeyRenamer> renamer_;
   AbsentChunks absent_;
   Buffer<Key> keys_;
   std::vector<bool> missing_;  // empty if no label is

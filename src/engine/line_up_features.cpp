@@ -19,15 +19,13 @@ bool keeps_order(const RowMap& rows) {
 
 }  // namespace
 
-FeatureOrder line_up_features(const Plan& plan, const std::optional<JoinIds>& sides,
-                              std::span<const StorePtr> stores, const Run& run) {
+ItemOrder line_up_features(const LinedUp& input, const Run& run) {
+  const Plan& plan = input.plan();
   const PlannedFeatures& features = plan.features.value();
-  const RowMap to_reference = sides ? left_rows(*sides, "", run) : nullptr;
-  const std::string way_out =
-      run.options.common_items ? "" : "the features must be those of the items compared";
-  const RowMap to_side =
-      features.rows.join ? left_rows(JoinIds(*features.rows.join, stores, run), way_out, run) : nullptr;
-  FeatureOrder order;
+  const RowMap to_reference = input.is_joined() ? left_rows(input.ids().value(), run).rows : nullptr;
+  const auto [to_side, one_sided] =
+      features.rows.join ? left_rows(JoinIds(*features.rows.join, input.stores(), run), run) : MatchedRows();
+  ItemOrder order;
   run.ranks.all_or_none([&] {
     if (features.fits_either_side && !keeps_order(to_reference)) {
       throw Error(features.source +
@@ -35,14 +33,17 @@ FeatureOrder line_up_features(const Plan& plan, const std::optional<JoinIds>& si
                   "order may be "
                   "meant; give the features ids, or put them in one side's file");
     }
-    order.candidate_rows =
+    order[1] =
         chained(to_side, features.rows.follows_candidate ? nullptr : inverted(to_reference, plan.items[0]));
-    order.reference_rows = chained(order.candidate_rows, to_reference);
+    order[0] = chained(order[1], to_reference);
     const std::uint64_t lacking =
-        count_compared(to_reference, plan.items[0]) - count_compared(order.reference_rows, plan.items[0]);
+        count_compared(to_reference, plan.items[0]) - count_compared(order[0], plan.items[0]);
     if (lacking > 0)
       throw Error(fmt::format("{} lacks the ids of {} of the items compared; add their features",
                               features.source, lacking));
+    if (one_sided.ids[1] > 0 && !run.options.common_items)
+      throw Error(one_sided.texts[1] + "; give " + run.options.wording.flag("common-items") +
+                  " to pass over those features");
   });
   return order;
 }

@@ -1,18 +1,11 @@
 #pragma once
 
-#include "engine/join/join.hpp"
+#include "engine/lined_up.hpp"
 
 namespace clustcmp {
 
-/// The features are far larger than the labels, so those are put in their order.
-struct FeatureOrder {
-  RowMap reference_rows;
-  RowMap candidate_rows;
-};
-
-/// Collective. `sides` are the ids that join the reference with the candidate, if any. Throws if the features
-/// lack an item that is compared, or may be in the order of either side.
-[[nodiscard]] FeatureOrder line_up_features(const Plan& plan, const std::optional<JoinIds>& sides,
-                                            std::span<const StorePtr> stores, const Run& run);
+/// Collective. The features are far larger than the labels, so those are put in their order. Throws if the
+/// features lack an item that is compared, or may be in the order of either side.
+[[nodiscard]] ItemOrder line_up_features(const LinedUp& input, const Run& run);
 
 }  // namespace clustcmp

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clustcmp/core/labels/label_coder.hpp"
-#include "ranks/ranks.hpp"
+#include "clustcmp/core/table/groups.hpp"
+#include "engine/count_items.hpp"
 
 namespace clustcmp {
 
@@ -10,12 +10,26 @@ struct SideCoding {
   const LabelCoder& coder;
   MissingWords missing = {};
   bool stays_text = false;  // even if all are whole numbers, so that apply_rules can note their spellings
+  std::optional<Key> absent = {};  // the key of the cluster without a name
+  bool keeps_unlabelled = false;  // items whose label turns out to be missing go there too, and else drop out
 };
 
-/// Collective. Puts each rank's counts under their labels, and merges them on rank 0. Items whose label turns
-/// out to be missing drop out.
+/// Collective. The clusters of ascending keys.
+[[nodiscard]] DecodedKeys decode_side(Buffer<Key> keys, const SideCoding& side, const Crew& crew);
+
+/// Collective. Puts each rank's counts under their labels, and merges them on rank 0.
 [[nodiscard]] LabelledCounts merge_counts(KeyedCounts keyed, const SideCoding& reference,
-                                          const SideCoding& candidate, const Ranks& ranks,
-                                          const Execution& execution);
+                                          const SideCoding& candidate, const Crew& crew);
+
+struct MergedGroups {
+  GroupedCounts counts;
+  Labels labels;                                // of the groups; the last has no name, and stands for none
+  std::vector<std::array<Count, fates>> items;  // of each
+};
+
+/// Collective. The same for counts whose rows are those of `keys`.
+[[nodiscard]] MergedGroups merge_groups(KeyedCounts keyed, GroupKeys& keys, const SideCoding& groups,
+                                        const SideCoding& reference, const SideCoding& candidate,
+                                        const Crew& crew);
 
 }  // namespace clustcmp

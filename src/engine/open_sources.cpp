@@ -30,14 +30,15 @@ struct Found {
 };
 CLUSTCMP_PACKED(Found, sets, sources)
 
-/// The reference, the candidates, and then any counts and features.
+/// The reference, the candidates, and then any extras and features.
 std::vector<Source> all_sources(const Request& request) {
   std::vector<Source> sources{request.reference};
   sources.insert(sources.end(), request.candidates.begin(), request.candidates.end());
   if (request.candidates.empty()) sources.push_back(request.reference);
-  for (const std::optional<Source>& other : {request.counts, request.features}) {
+  for (const std::optional<Source>& other : request.extras) {
     if (other) sources.push_back(*other);
   }
+  if (request.features) sources.push_back(*request.features);
   return sources;
 }
 
@@ -52,7 +53,7 @@ const Format& format_of_all(const std::vector<std::filesystem::path>& files, con
                           files.front().string(), files[last_alike - formats.begin() + 1].string()));
 }
 
-/// `place` is a source's among all_sources. Counts and features are never lists.
+/// `place` is a source's among all_sources. Extras and features are never lists.
 void allow_lists(FileSet& set, std::size_t place, const Request& request) {
   if (place > request.candidates.size()) return;
   if (set.lists_option.empty()) set.lists_option = place == 0 ? "lists-reference" : "lists-candidate";
@@ -69,8 +70,8 @@ Found find_all(const Request& request, std::vector<StorePtr>& stores) {
            !(stores[open.store] == source.store && same_files(found.sets[open.store].files, files.files))) {
       ++open.store;
     }
-    const bool has_many =
-        request.candidates.size() > 1 || (request.is_sweep && is_glob(request.candidates[0].argument));
+    const bool has_many = request.purpose == Purpose::sweep &&
+                          (request.candidates.size() > 1 || is_glob(request.candidates[0].argument));
     if (found.sources.empty() && has_many && std::ranges::any_of(files.files, is_stream))
       throw Error(source.argument +
                   " is a pipe, and sweep reads the reference more than once; save it to a file first");
@@ -99,7 +100,7 @@ bool reads_a_stream(const Request& request) {
 }
 
 OpenSources open_sources(const Request& request, const Run& run) {
-  OpenSources open{.expands_globs = request.is_sweep};
+  OpenSources open{.purpose = request.purpose};
   Found found;
   run.read([&] {
     found = from_root(run.ranks, [&] { return find_all(request, open.stores); });
@@ -117,9 +118,45 @@ OpenSources open_sources(const Request& request, const Run& run) {
   open.reference = *source++;
   while (open.candidates.size() < std::max<std::size_t>(request.candidates.size(), 1))
     open.candidates.push_back(*source++);
-  if (request.counts) open.counts = *source++;
+  for (const extra::Kind kind : extra::all) {
+    if (request.extras[kind]) open.extras[kind] = *source++;
+  }
+  for (FileSet& set : found.sets) open.files.push_back(std::move(set.files));
   if (request.features) open.features = *source++;
   return open;
+}
+
+std::vector<Source> find_renamings(const Request& request, const Run& run) {
+  if (request.renamings.empty() || request.renamings.front().store) return request.renamings;
+  const std::vector<std::string> arguments = from_root(run.ranks, [&] {
+    std::vector<std::string> tables;
+    for (const Source& source : request.renamings) {
+      const FoundFiles found = find_files(source.argument);
+      const bool is_many = request.purpose == Purpose::sweep && is_glob(found.path);
+      for (const std::filesystem::path& file : found.files) {
+        std::filesystem::is_directory(file) ? run.inputs.claim(file)
+        : is_stream(file)                   ? void()
+                                            : run.inputs.check(file);
+        if (is_many) tables.push_back(file.string() + (found.name ? ":" + *found.name : ""));
+      }
+      if (!is_many) tables.push_back(source.argument);
+    }
+    return tables;
+  });
+  std::vector<Source> sources(arguments.size());
+  std::ranges::transform(arguments, sources.begin(),
+                         [](const std::string& argument) { return Source{argument}; });
+  return sources;
+}
+
+std::pair<StorePtr, std::optional<std::string>> open_alone(const Source& source, const Run& run) {
+  if (source.store) return {source.store, source.name};
+  const FoundFiles found = find_files(source.argument);
+  return {
+      format_of_all(found.files, run)
+          .open(
+              {found.path, found.files, {found.name}, {}, run.options, run.inputs, run.ranks, run.execution}),
+      found.name};
 }
 
 }  // namespace clustcmp

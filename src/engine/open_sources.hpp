@@ -11,4 +11,11 @@ namespace clustcmp {
 /// Collective. Rank 0 finds the files, and the ranks open a share each.
 [[nodiscard]] OpenSources open_sources(const Request& request, const Run& run);
 
+/// Collective. The tables that rename the candidate's labels, which from now on count as inputs.
+[[nodiscard]] std::vector<Source> find_renamings(const Request& request, const Run& run);
+
+/// A source that is no side, and the name in it.
+[[nodiscard]] std::pair<StorePtr, std::optional<std::string>> open_alone(const Source& source,
+                                                                         const Run& run);
+
 }  // namespace clustcmp

@@ -1,33 +1,34 @@
 #pragma once
 
-#include "clustcmp/core/pairing/centroid.hpp"
+#include "engine/reading.hpp"
 #include "engine/request.hpp"
-#include "engine/result.hpp"
-#include "ranks/ranks.hpp"
+#include "formats/sheet.hpp"
 
 namespace clustcmp {
 
-/// One candidate against the reference, ready to be scored.
-struct Reading {
-  Table table;
-  Result result;  // all but its scores and its total time
-  std::optional<FeatureSums> feature_sums = {};
-  /// For each side that came as text in memory and was read by value.
-  std::array<std::optional<Spellings>, 2> spellings = {};
+/// Gives the rows of list_items, for a reading of the plan that is being run.
+using ListItems = std::function<void(const Reading&, const Pairing<Count>&, const TakeBatch&)>;
+using TakeReading = std::function<void(Reading, const ListItems&)>;
 
-  /// Fills in the result's scores.
-  void score(const ScoreRequest& request, const Execution& execution);
+/// Collective. The engine: opens the sources, makes the plans and runs them. Rank 0 gets each candidate's
+/// reading, in order. If anything fails, `take` included, all ranks throw.
+void read_tables(const Request& request, const Crew& crew, const TakeReading& take);
+
+struct Planned {
+  OpenSources sources;
+  std::vector<Source> renamings = {};
+  std::vector<Plan> plans = {};
 };
 
-/// Collective. The engine: opens the sources, makes the plans and runs them. Rank 0
-/// gets each candidate's reading, in order. If anything fails, `take` included, all ranks throw.
-void read_tables(const Request& request, const Ranks& ranks, const Execution& execution,
-                 const std::function<void(Reading)>& take);
+/// Collective. Its first steps, which also check the outputs.
+[[nodiscard]] Planned plan_request(const Request& request, const Run& run);
 
-/// Makes a reading of merged counts. `items` is the number that both sides have, with a label or not, and
-/// `result` holds what is known of them.
-[[nodiscard]] Reading finish_reading(LabelledCounts counts, Count items,
-                                     const std::array<SideRules, 2>& rules, const Wording& wording,
-                                     Result result, const Execution& execution);
+/// How a planned column of `request` becomes labels.
+[[nodiscard]] SideCoding coding_of(const KeyedColumn& column, const PlannedColumn& planned, const Plan& plan,
+                                   const Request& request);
+[[nodiscard]] SideRules rules_of(const SideCoding& coding, const LabelRules& labels);
+
+/// What to do about ids that one side lacks.
+[[nodiscard]] std::string one_sided_advice(const Wording& wording);
 
 }  // namespace clustcmp

@@ -20,10 +20,20 @@ struct RunFigures {
 struct LeftOut {
   Count missing = 0;
   Count ignored = 0;
+  Count masked = 0;
   Count only_in_reference = 0;
   Count only_in_candidate = 0;
 
-  [[nodiscard]] Count total() const { return missing + ignored + only_in_reference + only_in_candidate; }
+  [[nodiscard]] Count total() const {
+    return missing + ignored + masked + only_in_reference + only_in_candidate;
+  }
+  /// As in "3 ignored, 1 masked".
+  [[nodiscard]] std::string causes() const;
+};
+
+struct GroupName {
+  std::string text;
+  bool is_number = false;
 };
 
 /// What every form of output is written from.
@@ -37,6 +47,9 @@ struct Result {
   Scores scores;
   RunFigures run;
   Count absent_chunks = 0;  // that were read as their array's fill value
+  GroupName group = {};     // if this is the result of one
+  std::vector<Result> groups = {};
+  bool has_groups = false;  // they were asked for
 
   [[nodiscard]] std::string aligned_by() const { return id_columns.empty() ? "position" : "id"; }
   /// As in "lined up by ...".

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clustcmp/core/pairing/centroid.hpp"
-#include "engine/count_items.hpp"
+#include "engine/items.hpp"
 
 namespace clustcmp {
 

@@ -6,6 +6,7 @@
 #include "clustcmp/core/labels/number_text.hpp"
 #include "clustcmp/core/table/table.hpp"
 #include "formats/files/input_files.hpp"
+#include "formats/sheet.hpp"
 #include "formats/store.hpp"
 #include "ranks/ranks.hpp"
 
@@ -16,6 +17,7 @@ struct ReadOptions {
   std::optional<bool> header;
   MissingWords missing;
   bool allow_unwritten = false;
+  bool by_file = false;
   Wording wording;
 };
 
@@ -54,6 +56,8 @@ struct Format {
   std::vector<std::string_view> table_extensions = {};
   void (*save_table)(const std::filesystem::path&, const Table&, const Labels& reference,
                      const Labels& candidate) = nullptr;
+  /// Under the first of those extensions.
+  void (*write_sheet)(const std::filesystem::path&, const Sheet&) = nullptr;
 };
 
 /// A label such as PAR1 may well begin a text file, so magic letters count only in what cannot be text.

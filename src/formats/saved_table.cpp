@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 
 /// The length of the start of `labels` that ascends. Only singleton clusters can come after it.
 ClusterId ascending_start(const Labels& labels) {
-  ClusterId end = 1;
-  while (end < labels.size() && (labels.is_text() ? labels.text(end - 1) < labels.text(end)
-                                                  : labels.number(end - 1) < labels.number(end))) {
+  ClusterId end = std::min(1U, labels.named());
+  while (end < labels.named() && (labels.is_text() ? labels.text(end - 1) < labels.text(end)
+                                                   : labels.number(end - 1) < labels.number(end))) {
     ++end;
   }
   return end;
@@ -41,7 +41,7 @@ Labels distinct_labels(const Labels& labels) {
   const ClusterId kept = ascending_start(labels);
   if (kept == labels.size()) return labels;
   if (labels.is_text()) return with_numbered_texts(labels, kept);
-  const WholeNumber last = labels.number(kept - 1);
+  const WholeNumber last = kept == 0 ? -1 : labels.number(kept - 1);
   if (last + (labels.size() - kept) > UINT64_MAX) return with_numbered_texts(labels, 0);
   Labels fresh;
   for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {

@@ -9,6 +9,7 @@
 #include "mpi/check.hpp"
 #include "mpi/node_cores.hpp"
 #include "mpi/reduce.hpp"
+#include "mpi/unite_labels.hpp"
 
 namespace clustcmp {
 namespace {
@@ -134,6 +135,8 @@ void MpiRanks::exchange(const Parcels& sent, Parcels& received) const {
                           received.words.data(), counts[1].data(), places[1].data(), MPI_UINT64_T,
                           communicator_));
 }
+
+UnitedLabels MpiRanks::unite(Labels local) const { return unite_labels(local, *this, ReduceSizes().range); }
 
 LabelledCounts MpiRanks::reduce(LabelledCounts local, const Execution& execution) const {
   return reduce_counts(std::move(local), *this, execution);

@@ -29,6 +29,7 @@ class MpiRanks final : public Ranks {
   [[nodiscard]] std::string broadcast(std::string bytes, int from) const override;
   [[nodiscard]] std::vector<std::string> all_gather(std::string bytes) const override;
   void exchange(const Parcels& sent, Parcels& received) const override;
+  [[nodiscard]] UnitedLabels unite(Labels local) const override;
   [[nodiscard]] LabelledCounts reduce(LabelledCounts local, const Execution& execution) const override;
   void on_root(const std::function<void()>& step) const override;
   [[nodiscard]] Execution for_root(const Execution& execution) const override;

@@ -13,9 +13,9 @@ class Uniter {
 
   UnitedLabels unite(std::size_t range_words) && {
     borders_ = find_borders<Parcel>(
-        local_.size(), [&](ClusterId cluster) { return label(cluster); },
+        local_.named(), [&](ClusterId cluster) { return label(cluster); },
         [&](ClusterId cluster) { return Parcel::words(label(cluster)); }, range_words, ranks_);
-    const std::uint64_t at_least = ranks_.all_max(local_.size());
+    const std::uint64_t at_least = ranks_.all_max(local_.named());
     ranks_.all_or_none([&] {
       united_.places.resize(local_.size());
       if (ranks_.is_root()) united_.labels.reserve(2 * at_least);
@@ -29,6 +29,10 @@ class Uniter {
       ranks_.exchange(sent_, received_);
       ranks_.on_root([&] { keep_labels(); });
     }
+    if (ranks_.all_hold(local_.named() == local_.size())) return std::move(united_);
+    if (local_.named() < local_.size()) united_.places.back() = united_.size;
+    ++united_.size;
+    ranks_.on_root([&] { united_.labels.append_unnamed(); });
     return std::move(united_);
   }
 
@@ -42,11 +46,11 @@ class Uniter {
 
   [[nodiscard]] ClusterId first_in(std::uint64_t range) const {
     if (range == 0) return 0;
-    if (range > borders_.size()) return local_.size();
+    if (range > borders_.size()) return local_.named();
     const auto border = Parcel::label(borders_, range - 1);
     ClusterId below = 0;
-    for (ClusterId step = std::bit_floor(local_.size()); step > 0; step /= 2) {
-      if (below + step <= local_.size() && label(below + step - 1) < border) below += step;
+    for (ClusterId step = std::bit_floor(local_.named()); step > 0; step /= 2) {
+      if (below + step <= local_.named() && label(below + step - 1) < border) below += step;
     }
     return below;
   }
@@ -106,7 +110,7 @@ class Uniter {
   const Labels& local_;
   const Ranks& ranks_;
   Labels borders_;
-  UnitedLabels united_{local_.is_text() ? Labels::of_text() : Labels()};
+  UnitedLabels united_{local_.empty_like()};
   Buffer<typename Parcel::Label> united_range_;
   Parcels sent_;
   Parcels answers_;

@@ -32,11 +32,13 @@ class Chooser {
   /// twice.
   ChosenColumns choose() {
     std::vector<std::size_t> stores{sources_.reference.store, candidates_.front().store};
-    for (const auto& other : {sources_.counts, sources_.features}) {
+    for (const auto& other : sources_.extras) {
       if (other) stores.push_back(other->store);
     }
+    if (sources_.features) stores.push_back(sources_.features->store);
     std::ranges::sort(stores);
     stores.erase(std::unique(stores.begin(), stores.end()), stores.end());
+    if (sources_.purpose == Purpose::matrix) settle_for_name(sources_.reference);
     for (const OpenSource& source : candidates_) settle_for_name(source);
     if (sources_.features) settle_for_name(*sources_.features);
     std::vector<std::size_t> open = stores;
@@ -73,26 +75,35 @@ class Chooser {
 
   ChosenColumns choose_all() {
     survey_.release_all();
-    plan_.notes.clear();
-    std::vector<OpenSource> wanted{sources_.reference};
-    if (sources_.counts) wanted.push_back(*sources_.counts);
-    const auto first_candidate = static_cast<std::ptrdiff_t>(wanted.size());
-    wanted.insert(wanted.end(), candidates_.begin(), candidates_.end());
-    const auto expands = [&](const OpenSource& source) {
-      return sources_.expands_globs && &source - wanted.data() >= first_candidate && is_glob_name(source);
-    };
+    const bool has_many = sources_.purpose != Purpose::compare;
     // The columns that are named are taken first, so that a guess passes over them.
-    for (const OpenSource& source : wanted) {
-      const bool is_other_candidate = sources_.expands_globs && &source - wanted.data() >= first_candidate;
-      if (source.name && !is_other_candidate) survey_.take(choose_once(source));
+    if (sources_.reference.name && sources_.purpose != Purpose::matrix)
+      survey_.take(choose_once(sources_.reference));
+    for (const std::optional<OpenSource>& source : sources_.extras) {
+      if (source && source->name) survey_.take(choose_once(*source));
     }
-    std::vector<ChosenColumn> all;
-    for (const OpenSource& source : wanted)
-      expands(source) ? expand(source, all) : all.push_back(choose_once(source));
-    for (const ChosenColumn& column : all) survey_.take(column);
-    return {all[0],
-            {all.begin() + first_candidate, all.end()},
-            sources_.counts ? std::optional(all[1]) : std::nullopt};
+    for (const OpenSource& source : candidates_) {
+      if (source.name && !has_many) survey_.take(choose_once(source));
+    }
+    std::vector<ChosenColumn> first;
+    if (sources_.purpose == Purpose::matrix && is_glob_name(sources_.reference))
+      expand(sources_.reference, first);
+    plan_.notes.clear();
+    ChosenColumns chosen{first.empty() ? choose_once(sources_.reference) : first.front()};
+    for (const extra::Kind kind : extra::all) {
+      if (const std::optional<OpenSource>& source = sources_.extras[kind])
+        chosen.extras[kind] = choose_once(*source);
+    }
+    for (const OpenSource& source : candidates_)
+      has_many&& is_glob_name(source) ? expand(source, chosen.candidates)
+                                      : chosen.candidates.push_back(choose_once(source));
+    for (const ChosenColumn& column : first) survey_.take(column);
+    survey_.take(chosen.reference);
+    for (const std::optional<ChosenColumn>& column : chosen.extras) {
+      if (column) survey_.take(*column);
+    }
+    for (const ChosenColumn& column : chosen.candidates) survey_.take(column);
+    return chosen;
   }
 
   /// A guess at the labels stands, whatever becomes of the first line.

@@ -6,8 +6,8 @@ namespace clustcmp {
 
 struct ChosenColumns {
   ChosenColumn reference;
-  std::vector<ChosenColumn> candidates;
-  std::optional<ChosenColumn> counts;
+  std::vector<ChosenColumn> candidates = {};
+  Extras<ChosenColumn> extras = {};
 };
 
 /// Finds the column of each source, with globs expanded, and settles the header of every store in use. It

@@ -137,7 +137,7 @@ std::optional<Pair> best_pair(std::span<const Pair> pairs, const InputOptions& o
     const ColumnFacts& left = *pair.left.facts;
     const ColumnFacts& right = *pair.right.facts;
     if (pair.numbers_lines()) {
-      const bool is_cut_short = options.common_items && left.column->size() != right.column->size();
+      const bool is_cut_short = options.allows_one_sided() && left.column->size() != right.column->size();
       if (pair.claim() == Claim::numbered_id || is_cut_short) return pair;
     } else if (pair.is_sure() ? !has_rivals || left.shares_values_with(right)
                               : looks_left-- > 0 && left.shares_values_with(right)) {
@@ -155,7 +155,7 @@ std::optional<Pair> best_pair(std::span<const Pair> pairs, const InputOptions& o
 void check_same_start(const ColumnFacts& left, const ColumnFacts& right, const InputOptions& options) {
   const bool are_indexes = left.field.is_index && right.field.is_index;
   if ((left.column->size() != right.column->size() && !are_indexes) ||
-      (!options.id.empty() && options.common_items))
+      (!options.id.empty() && options.allows_one_sided()))
     return;
   const std::optional<RowNumbers> a = left.row_numbers();
   const std::optional<RowNumbers> b = a ? right.row_numbers() : std::nullopt;
@@ -253,7 +253,7 @@ IdChoice choose_ids(const SideFacts& left, const SideFacts& right, const InputOp
   std::vector<Pair> pairs = pairs_of(lefts, rights);
   if (most_named == 1) std::erase_if(pairs, [](const Pair& pair) { return pair.claim() == Claim::rank; });
   if (const std::optional<Pair> pair = best_pair(pairs, options)) {
-    const bool has_one_length = left.size == right.size || !options.common_items;
+    const bool has_one_length = left.size == right.size || !options.allows_one_sided();
     if (pair->claim() == Claim::numbered_id && has_one_length) return {.is_numbered = true};
     check_same_start(*pair->left.facts, *pair->right.facts, options);
     return {{*pair->left.facts}, {*pair->right.facts}};
@@ -338,6 +338,15 @@ void check_one_id(Facts named, const Wording& wording) {
       "{} and {} may be the ids of one side each, but columns of one table go by row; drop {}, or save the "
       "sides apart to join them",
       named[0].description(), named[1].description(), wording.option("id")));
+}
+
+std::vector<std::string> naming_ids(const SideFacts& side) {
+  std::vector<std::string> keys;
+  for (const ColumnFacts& column : side.named) keys.push_back(column.field.key);
+  for (const Contender& ids : keys.empty() ? contenders(side) : std::vector<Contender>()) {
+    if (ids.is_declared() || (ids.is_text() && ids.profile().all_differ())) return {ids.facts->field.key};
+  }
+  return keys;
 }
 
 std::optional<std::string> unused_ids(const SideFacts& side) {

@@ -40,4 +40,7 @@ void check_one_id(Facts named, const Wording& wording);
 /// The description of what would have been a side's ids, if the other had some too.
 [[nodiscard]] std::optional<std::string> unused_ids(const SideFacts& side);
 
+/// The keys of the columns that an output can name the items by, if there are any.
+[[nodiscard]] std::vector<std::string> naming_ids(const SideFacts& side);
+
 }  // namespace clustcmp

@@ -183,9 +183,9 @@ void check_not_image_sets(const Column& reference, const Column& candidate, cons
   }
   throw Error(
       fmt::format("{} and {} are {} images each, whose labels may be their own or shared; give {} if a label "
-                  "means the same in all. There is no {} yet, so otherwise compare each pair alone",
+                  "means the same in all, or {} if each image is numbered on its own",
                   reference.description(), candidate.description(), shapes.size(), wording.flag("stack"),
-                  wording.option("by-file")));
+                  wording.flag("by-file")));
 }
 
 }  // namespace clustcmp

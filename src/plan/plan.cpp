@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "columns/scan.hpp"
+#include "plan/by_file.hpp"
 #include "plan/choose_columns.hpp"
 #include "plan/features.hpp"
 #include "plan/labels.hpp"
@@ -22,14 +23,19 @@ class Planner {
           Plan plan)
       : survey_(survey), reference_(reference), options_(options), crew_(crew), plan_(std::move(plan)) {}
 
-  Plan plan(std::span<const ChosenColumn> candidates, std::optional<ChosenColumn> counts,
-            const std::optional<OpenSource>& features) && {
+  Plan plan(std::span<const ChosenColumn> candidates, Extras<ChosenColumn> extras,
+            const OpenSources& sources) && {
+    std::optional<ChosenColumn>& counts = extras[extra::counts];
     const ChosenColumn& candidate = candidates.front();
     check_ids_exist(candidate);
     plan_.reference = labels(std::span(&reference_, 1)).front();
     plan_.candidates = labels(candidates);
+    plan_.reference.is_in_memory = sources.files[reference_.source.store].empty();
+    for (PlannedColumn& planned : plan_.candidates)
+      planned.is_in_memory = sources.files[planned.store].empty();
     plan_.items = {size(reference_), size(candidate)};
-    if (!options_.stack)
+    if (options_.by_file) pair(candidate, sources, false);
+    if (!options_.stack && !options_.by_file)
       check_not_image_sets(*survey_.column(reference_), *survey_.column(candidate), options_.wording);
     const auto is_bare = [](const PlannedColumn& column) { return column.has_bare_words; };
     if (!options_.missing.words().empty() && !is_bare(plan_.reference) &&
@@ -49,9 +55,13 @@ class Planner {
     plan_.is_one_table = are_one_table(reference_, candidate);
     if (plan_.is_one_table) check_one_table(candidate, counts.has_value());
     plan_.join = line_up(reference_, candidate, true);
-    if (counts) add_counts(*counts, candidate);
-    if (features)
-      plan_.features = plan_features(survey_, *features, {reference_, candidate}, options_, plan_);
+    if (options_.by_file && !plan_.join) pair(candidate, sources, true);
+    if (options_.names_items && !plan_.join) find_shown_ids(candidate);
+    for (const extra::Kind kind : extra::all) {
+      if (const std::optional<ChosenColumn>& column = extras[kind]) add_extra(kind, *column, candidate);
+    }
+    if (sources.features)
+      plan_.features = plan_features(survey_, *sources.features, {reference_, candidate}, options_, plan_);
     return std::move(plan_);
   }
 
@@ -136,7 +146,8 @@ class Planner {
       throw Error(fmt::format("{} needs ids on both sides, or row numbers on one, but {} or {} has none",
                               options_.wording.option("id"), sides[0].description, sides[1].description));
     }
-    check_lengths(left, right);
+    if (!are_sides || !options_.by_file) check_lengths(left, right);  // those are checked file by file
+    if (size(left) != size(right)) return std::nullopt;
     if (!options_.by_position) check_not_partitioned(left.field, sides[0], options_.wording);
     if (!options_.by_position) check_not_partitioned(right.field, sides[1], options_.wording);
     if (!options_.by_position) check_positions(sides[0], sides[1], ids, options_.wording);
@@ -187,13 +198,33 @@ class Planner {
                             length_hint(left, b->size()), length_hint(right, a->size())));
   }
 
-  /// Counts go with the candidate if they are in its file alone, and otherwise with the reference.
-  void add_counts(const ChosenColumn& counts, const ChosenColumn& candidate) {
-    plan_.counts = {counts.source.store, counts.field.key, counts.source.argument};
+  void pair(const ChosenColumn& candidate, const OpenSources& sources, bool by_position) {
+    plan_.files = pair_files({survey_.column(reference_), survey_.column(candidate)},
+                             {sources.files[reference_.source.store], sources.files[candidate.source.store]},
+                             by_position, options_.wording);
+  }
+
+  void find_shown_ids(const ChosenColumn& candidate) {
+    for (const ChosenColumn* side : {&reference_, &candidate}) {
+      if (plan_.shown_ids.keys.empty())
+        plan_.shown_ids = {side->source.store, naming_ids(survey_.side(*side, size(*side)))};
+    }
+  }
+
+  /// It goes with the candidate if it is in that file alone, and otherwise with the reference. One with ids
+  /// of its own also speaks for the items that only the candidate has.
+  void add_extra(extra::Kind kind, const ChosenColumn& column, const ChosenColumn& candidate) {
+    const PlannedColumn planned =
+        kind == extra::groups ? labels(std::span(&column, 1)).front()
+                              : PlannedColumn{column.source.store, column.field.key, column.source.argument};
     const bool follows_candidate =
-        counts.source.store == candidate.source.store && counts.source.store != reference_.source.store;
-    plan_.count_rows = {follows_candidate,
-                        line_up(follows_candidate ? candidate : reference_, counts, false)};
+        column.source.store == candidate.source.store && column.source.store != reference_.source.store;
+    const std::optional<PlannedJoin> join =
+        line_up(follows_candidate ? candidate : reference_, column, false);
+    plan_.extras.push_back({kind, planned, {follows_candidate, join}});
+    if (kind != extra::counts && !follows_candidate && join && plan_.join &&
+        (options_.all_items || options_.reference_sample))
+      plan_.extras.push_back({kind, planned, {true, line_up(candidate, column, false)}});
   }
 
   Survey& survey_;
@@ -203,9 +234,41 @@ class Planner {
   Plan plan_;
 };
 
+/// Candidates that go by position share a plan, so that one pass over the reference serves them all.
+void merge_last(std::vector<Plan>& plans) {
+  constexpr std::size_t most_candidates = 64;  // each keeps a file open for every thread
+  if (plans.size() < 2) return;
+  Plan& last = plans.back();
+  Plan& before = plans[plans.size() - 2];
+  const auto is_plain = [](const Plan& plan) {
+    const auto follows_reference = [](const PlannedExtra& planned) {
+      return !planned.rows.follows_candidate && !planned.rows.join;
+    };
+    return !plan.join && !plan.files && !plan.is_saved_table &&
+           std::ranges::all_of(plan.extras, follows_reference);
+  };
+  const auto gainsays = [&](const auto& header) {
+    return std::ranges::count(before.headers, std::pair(header.first, !header.second)) > 0;
+  };
+  if (!is_plain(last) || !is_plain(before) || last.is_one_table != before.is_one_table ||
+      last.notes != before.notes || last.reference.key != before.reference.key ||
+      std::ranges::any_of(last.headers, gainsays) ||
+      before.candidates.size() + last.candidates.size() > most_candidates) {
+    return;
+  }
+  before.headers.insert(before.headers.end(), last.headers.begin(), last.headers.end());
+  before.candidates.insert(before.candidates.end(), last.candidates.begin(), last.candidates.end());
+  plans.pop_back();
+}
+
 }  // namespace
 
 std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& options, const Crew& crew) {
+  if (sources.purpose == Purpose::matrix && sources.candidates.size() == 1 && !sources.reference.name) {
+    OpenSources all = sources;
+    all.candidates[0] = all.reference = {sources.reference.argument + ":*", sources.reference.store, "*"};
+    return make_plans(all, options, crew);
+  }
   std::vector<Plan> plans;
   for (std::span rest(sources.candidates); !rest.empty();) {
     const auto other =
@@ -218,9 +281,9 @@ std::vector<Plan> make_plans(const OpenSources& sources, const InputOptions& opt
     const ChosenColumns chosen = choose_columns(survey, sources, together, options, start);
     const std::size_t step = survey.store(together[0].store).is_table() ? chosen.candidates.size() : 1;
     for (std::size_t first = 0; first < chosen.candidates.size(); first += step) {
-      plans.push_back(
-          Planner(survey, chosen.reference, options, crew, start)
-              .plan(std::span(chosen.candidates).subspan(first, step), chosen.counts, sources.features));
+      plans.push_back(Planner(survey, chosen.reference, options, crew, start)
+                          .plan(std::span(chosen.candidates).subspan(first, step), chosen.extras, sources));
+      merge_last(plans);
     }
   }
   return plans;

@@ -1,21 +1,45 @@
 #pragma once
 
+#include "clustcmp/core/indices/estimates.hpp"
 #include "clustcmp/core/labels/label_rules.hpp"
 #include "formats/format.hpp"
 
 namespace clustcmp {
+
+/// Further columns that say something of each item.
+namespace extra {
+enum Kind : std::uint8_t { counts, mask, groups };
+inline constexpr std::array all{counts, mask, groups};
+inline constexpr std::size_t kinds = all.size();
+inline constexpr std::array<std::string_view, kinds> options{"counts", "mask", "by"};
+}  // namespace extra
+
+template <class T>
+using Extras = std::array<std::optional<T>, extra::kinds>;
+
+/// What the candidates are for.
+enum class Purpose {
+  compare,
+  sweep,   // a candidate's NAME may be a glob
+  matrix,  // they are all the sources, and the reference is the first again
+};
 
 /// All that a user can say of how to read the labels.
 struct InputOptions : ReadOptions {
   std::vector<std::string> id;
   bool by_position = false;
   bool common_items = false;
+  bool all_items = false;
+  std::optional<Sampling> reference_sample;
+  bool names_items = false;  // an output will, so ids are sought even where no join needs them
   bool stack = false;
   bool lists_reference = false;
   bool lists_candidate = false;
   std::optional<std::uint64_t> join_memory;  // in bytes a rank
   LabelRules reference_rules;
   LabelRules candidate_rules;
+
+  [[nodiscard]] bool allows_one_sided() const { return common_items || all_items || reference_sample; }
 };
 
 /// A source, as one of the open stores and a name in it. Sources in the same files have the same store.
@@ -27,10 +51,11 @@ struct OpenSource {
 
 struct OpenSources {
   std::vector<StorePtr> stores;
+  std::vector<std::vector<std::filesystem::path>> files;  // of each
   OpenSource reference;
   std::vector<OpenSource> candidates;
-  bool expands_globs = false;  // in the candidates' names
-  std::optional<OpenSource> counts;
+  Purpose purpose = Purpose::compare;
+  Extras<OpenSource> extras;
   std::optional<OpenSource> features;
 };
 
@@ -39,6 +64,7 @@ struct PlannedColumn {
   std::string key;
   std::string source;           // for the result
   bool has_bare_words = false;  // as Store says
+  bool is_in_memory = false;
 };
 
 /// One side of a join.
@@ -63,6 +89,18 @@ struct Follower {
   std::optional<PlannedJoin> join;  // from that side; nothing if it goes by position
 };
 
+struct PlannedExtra {
+  extra::Kind kind = extra::counts;
+  PlannedColumn column;
+  Follower rows;
+};
+
+/// Pairs of files, each with labels of its own.
+struct PlannedFiles {
+  std::vector<std::string> names;
+  std::array<std::vector<Shape>, 2> shapes;
+};
+
 struct PlannedFeatures {
   std::size_t store = 0;
   std::vector<std::string> keys;
@@ -71,7 +109,8 @@ struct PlannedFeatures {
   bool fits_either_side = false;  // it goes by position, and nothing says by whose
 };
 
-/// What to read and how to line it up, with nothing left to guess. All its candidates are in one table.
+/// What to read and how to line it up, with nothing left to guess. Its candidates are in one table, or all go
+/// by position.
 struct Plan {
   std::vector<std::pair<std::size_t, bool>> headers;  // the stores to settle by Store::with_header
   PlannedColumn reference;
@@ -79,8 +118,9 @@ struct Plan {
   std::array<std::uint64_t, 2> items{};  // of the reference and of a candidate
   std::optional<PlannedJoin> join;       // from the reference to the candidates
   bool is_one_table = false;
-  std::optional<PlannedColumn> counts;
-  Follower count_rows;
+  std::vector<PlannedExtra> extras;
+  std::optional<PlannedFiles> files;
+  IdColumns shown_ids;  // for items that go by position
   bool is_saved_table = false;
   std::optional<PlannedFeatures> features;
   std::vector<std::string> notes;

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "clustcmp/core/base/buffer.hpp"
+
 // Structs as bytes, to be sent to other ranks. A struct takes part through CLUSTCMP_PACKED(Type, members...).
 
 #define CLUSTCMP_PACKED(...) NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(__VA_ARGS__)
@@ -18,14 +20,18 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
-/// Plain structs that come in millions say so by a member `is_packed_as_bytes`.
-template <class T>
-requires T::is_packed_as_bytes struct nlohmann::adl_serializer<std::vector<T>> {
-  static void to_json(json& packed, const std::vector<T>& values) {
+/// A Buffer of plain values goes as its bytes. So does a vector of structs that come in millions, which say
+/// so by a member `is_packed_as_bytes`.
+template <class T, class Allocator>
+requires(std::same_as<Allocator, clustcmp::BufferAllocator<T>> ||
+         requires { T::is_packed_as_bytes; }) struct nlohmann::adl_serializer<std::vector<T, Allocator>> {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+  static void to_json(json& packed, const std::vector<T, Allocator>& values) {
     const auto* const bytes = reinterpret_cast<const std::uint8_t*>(values.data());
     packed = json::binary({bytes, bytes + values.size() * sizeof(T)});
   }
-  static void from_json(const json& packed, std::vector<T>& values) {
+  static void from_json(const json& packed, std::vector<T, Allocator>& values) {
     values.resize(packed.get_binary().size() / sizeof(T));
     std::ranges::copy(packed.get_binary(), reinterpret_cast<std::uint8_t*>(values.data()));
   }

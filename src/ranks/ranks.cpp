@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "clustcmp/core/table/matrix_builder.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -21,6 +23,11 @@ std::string describe_failure(const std::exception& failure) {
   if (dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) return failure.what();
   return "out of memory: the table does not fit in the memory that this process may use. Raise the limit "
          "(sbatch --mem, ulimit -v) or run fewer ranks on a node";
+}
+
+UnitedLabels Ranks::unite(Labels local) const {
+  ClusterMap same = ClusterMap::keeping(local.size());
+  return {std::move(local), same.size, std::move(same.places)};
 }
 
 void Ranks::all_or_none(const std::function<void()>& step) const {

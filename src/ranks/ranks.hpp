@@ -31,6 +31,12 @@ struct Parcels {
   }
 };
 
+struct UnitedLabels {
+  Labels labels;             // on rank 0 alone
+  ClusterId size = 0;        // of the union
+  Buffer<ClusterId> places;  // of this rank's labels in it
+};
+
 /// The processes that share a job. This class is one process alone, and MpiRanks is several. Every call but
 /// the first four is collective, and is for the main thread.
 class Ranks {
@@ -68,6 +74,8 @@ class Ranks {
   /// Gives each rank its parcel, and fills `received` with those for this one. Its room is used again, so
   /// that rounds of exchanges are cheap. Callers keep either under 2^31 words.
   virtual void exchange(const Parcels& sent, Parcels& received) const { received = sent; }
+  /// Unites all ranks' labels of one side, which are text on all ranks or on none.
+  [[nodiscard]] virtual UnitedLabels unite(Labels local) const;
   /// Adds up all ranks' counts; rank 0 gets the sum and the others nothing. A side's labels must be text on
   /// all ranks or on none.
   [[nodiscard]] virtual LabelledCounts reduce(LabelledCounts local, const Execution& /*execution*/) const {

@@ -4,6 +4,9 @@
 
 #include <cmath>
 
+#include "clustcmp/core/indices/registry.hpp"
+#include "clustcmp/core/score.hpp"
+
 namespace clustcmp {
 
 std::string with_commas(Count count) { return fmt::to_string(fmt::group_digits(count)); }
@@ -25,6 +28,11 @@ std::string index_figure(std::optional<double> value) {
   const double size = std::abs(*value);
   return size != 0 && (size < 1e-4 || size >= 1e6) ? fmt::format("{:.3e}", *value)
                                                    : fmt::format("{:.6f}", *value);
+}
+
+std::string index_title(std::string_view name, bool in_bits) {
+  return find_index(name).range.is_information ? fmt::format("{} ({})", name, unit_name(in_bits))
+                                               : std::string(name);
 }
 
 std::string percent(double share) {

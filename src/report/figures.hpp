@@ -21,6 +21,9 @@ namespace clustcmp {
 /// Six decimals, or an exponent for a very small or very large value; "undefined" for none.
 [[nodiscard]] std::string index_figure(std::optional<double> value);
 
+/// An index's name, with its unit if it has one.
+[[nodiscard]] std::string index_title(std::string_view name, bool in_bits);
+
 /// A share from 0 to 1, with two decimals. Only all or nothing is shown as 100% or 0%.
 [[nodiscard]] std::string percent(double share);
 

@@ -21,4 +21,19 @@ inline constexpr std::array<std::string_view, 7> main_indices{
   return indices;
 }
 
+[[nodiscard]] inline std::vector<std::string> names_of(const std::vector<IndexValue>& indices) {
+  std::vector<std::string> names(indices.size());
+  std::ranges::transform(indices, names.begin(), &IndexValue::name);
+  return names;
+}
+
+[[nodiscard]] inline bool are_default_indices(const std::vector<std::string>& names) {
+  return names == make_request(std::nullopt, std::nullopt).indices;
+}
+
+/// Those of the `asked` indices that a table of groups shows.
+[[nodiscard]] inline std::vector<std::string> indices_of_groups(const std::vector<std::string>& asked) {
+  return are_default_indices(asked) ? std::vector<std::string>{"adjusted_rand", "nmi"} : asked;
+}
+
 }  // namespace clustcmp

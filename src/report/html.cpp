@@ -6,6 +6,7 @@
 #include "report/markup.hpp"
 #include "report/page/sections.hpp"
 #include "report/page/style.hpp"
+#include "report/tables.hpp"
 
 namespace clustcmp {
 namespace {
@@ -24,38 +25,60 @@ constexpr std::string_view outline = R"(<!DOCTYPE html>
 <table class="sources">
 <tr><td class="reference"><b>reference</b><td><bdi>{reference}</bdi><td class="n">{reference_clusters}
 <tr><td class="candidate"><b>candidate</b><td><bdi>{candidate}</bdi><td class="n">{candidate_clusters}
-</table><small>Lined up by {aligned_by}{left_out}.</small></header>
+</table><small>Lined up by {aligned_by}. {left_out}</small></header>
 {sections}<footer>Written by clustcmp {version}.</footer>
 </body>
 </html>
 )";
 
-std::string sections(const Scores& scores, const Table& table, const NamedPairing& pairing) {
-  const auto partners = partners_of(table, pairing.pairing);
-  const auto by_cluster = cluster_scores(table);
-  const page::Sides sides{
-      {{"reference", table.reference(), table.row_sizes(), partners[0], by_cluster[0]},
-       {"candidate", table.candidate(), table.column_sizes(), partners[1], by_cluster[1]}}};
-  return page::scores_section(scores, pairing, sides) +
-         page::heat_map_section(page::heat_grid(table, sides), sides) +
-         page::clusters_sections(table, sides) + page::sizes_section(table) +
+/// What the sides of a page refer to.
+class Views {
+ public:
+  explicit Views(const Reading& reading)
+      : partners_(partners_of(reading.table, reading.result.scores.shown_pairing()->pairing)),
+        scores_(cluster_scores(reading.table)),
+        sides{{{"reference", reading, 0, reading.table.row_sizes(), partners_[0], scores_[0]},
+               {"candidate", reading, 1, reading.table.column_sizes(), partners_[1], scores_[1]}}} {}
+
+ private:
+  BySide<Buffer<ClusterId>> partners_;
+  BySide<SideScores> scores_;
+
+ public:
+  const page::Sides sides;
+};
+
+std::string sections(const Reading& reading) {
+  const Views views(reading);
+  const Table& table = reading.table;
+  const Scores& scores = reading.result.scores;
+  return page::scores_section(scores, *scores.shown_pairing(), views.sides) + page::objects_section(scores) +
+         page::groups_section(reading.result) +
+         page::heat_map_section(page::heat_grid(table, views.sides), views.sides) +
+         page::clusters_sections(table, views.sides) + page::sizes_section(table) +
          page::all_scores_section(scores);
 }
 
 }  // namespace
 
-std::string to_html(const Result& result, const Table& table, const NamedPairing& pairing) {
+std::string to_html(const Reading& reading) {
   using fmt::arg;
-  const std::string left_out =
-      result.left_out.total() == 0 ? "" : "; " + counted(result.left_out.total(), "item") + " left out";
+  const Result& result = reading.result;
+  const Table& table = reading.table;
   return fmt::format(outline, arg("reference", escape_markup(result.reference_source)),
                      arg("candidate", escape_markup(result.candidate_source)), arg("style", page::style),
                      arg("items", counted(table.items(), "item")),
                      arg("reference_clusters", counted(table.rows(), "cluster")),
                      arg("candidate_clusters", counted(table.columns(), "cluster")),
-                     arg("aligned_by", escape_markup(result.alignment())), arg("left_out", left_out),
-                     arg("sections", sections(result.scores, table, pairing)),
-                     arg("version", CLUSTCMP_VERSION));
+                     arg("aligned_by", escape_markup(result.alignment())),
+                     arg("left_out", escape_markup(left_out_sentence(result))),
+                     arg("sections", sections(reading)), arg("version", CLUSTCMP_VERSION));
+}
+
+std::string heat_map_svg(const Reading& reading) {
+  const Views views(reading);
+  return svg_file(reading.result.reference_source + " against " + reading.result.candidate_source,
+                  page::heat_map(page::heat_grid(reading.table, views.sides), views.sides));
 }
 
 }  // namespace clustcmp

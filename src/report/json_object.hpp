@@ -9,6 +9,8 @@ namespace clustcmp {
 
 using Json = nlohmann::ordered_json;
 
+[[nodiscard]] inline Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
 [[nodiscard]] Json json_object(const Result& result);
 
 /// Indented, with a line end. Bytes that are not UTF-8 become U+FFFD.

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "report/svg.hpp"
+
 namespace clustcmp {
 
 struct PlotPoint {
@@ -28,12 +30,13 @@ struct Plot {
   std::string title;
   std::string x_label;  // x counts something, so its ticks are whole numbers
   std::string y_label;
-  bool logarithmic = false;   // both axes; otherwise y starts at 0
+  bool logarithmic = false;   // both axes; otherwise y reaches to 0
   std::vector<Curve> curves;  // with at least one point among them
   std::optional<PlotMark> mark;
 };
 
-/// A line chart as an SVG file. Every text is escaped.
-[[nodiscard]] std::string to_svg(const Plot& plot);
+/// A line chart.
+[[nodiscard]] Picture picture_of(const Plot& plot);
+[[nodiscard]] inline std::string to_svg(const Plot& plot) { return svg_file(plot.title, {picture_of(plot)}); }
 
 }  // namespace clustcmp

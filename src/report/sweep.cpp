@@ -1,5 +1,6 @@
 #include "report/sweep.hpp"
 
+#include "clustcmp/core/indices/registry.hpp"
 #include "clustcmp/core/indices/sweep.hpp"
 #include "report/figures.hpp"
 #include "report/json_object.hpp"
@@ -10,7 +11,6 @@
 namespace clustcmp {
 namespace {
 
-/// Null if the index has no value for any candidate.
 const Result* pick(std::span<const Result> candidates, std::string_view index) {
   std::vector<const Scores*> scores;
   for (const Result& result : candidates) scores.push_back(&result.scores);
@@ -20,57 +20,94 @@ const Result* pick(std::span<const Result> candidates, std::string_view index) {
 
 std::string clusters_of(const Result& result) { return counted(result.scores.candidate.clusters, "cluster"); }
 
+IndexNames shown_indices(const IndexNames& asked) { return with_sweep_indices({{}, asked}).indices; }
+
+/// The `curves` against the number of clusters, with a mark where `picker` is best.
+Picture chart(Plot plot, std::span<const Result> candidates, std::span<const std::string_view> curves,
+              std::string_view picker, const std::string& caption) {
+  constexpr std::size_t longest_name = 40;
+  plot.x_label = "Number of clusters";
+  for (const std::string_view name : curves) {
+    Curve& curve = plot.curves.emplace_back(Curve{std::string(name), {}, plot.curves.size()});
+    for (const Result& result : candidates) {
+      if (const std::optional<double> value = result.scores.index(name))
+        curve.points.push_back({static_cast<double>(result.scores.candidate.clusters), *value});
+    }
+  }
+  if (const Result* best = pick(candidates, picker)) {
+    const std::string& source = best->candidate_source;
+    plot.mark = {static_cast<double>(best->scores.candidate.clusters),
+                 caption + ": " + clusters_of(*best) + ", " +
+                     shortened(printable(source.substr(source.rfind('/') + 1)), longest_name)};
+  }
+  return picture_of(plot);
+}
+
 }  // namespace
 
-std::string sweep_text(std::span<const Result> candidates, std::span<const std::string> more_indices) {
-  std::vector<std::string> indices = with_sweep_indices({}).indices;
-  for (const std::string& name : more_indices) {
-    if (std::ranges::count(indices, name) == 0) indices.push_back(name);
-  }
+std::vector<std::pair<std::string, const Result*>> picks_of(std::span<const Result> candidates,
+                                                            const IndexNames& asked) {
+  std::vector<std::pair<std::string, const Result*>> picks;
+  for (const std::string& index : pickers(asked)) picks.emplace_back(index, pick(candidates, index));
+  return picks;
+}
+
+std::string sweep_text(std::span<const Result> candidates, const IndexNames& asked) {
+  const bool in_bits = candidates.front().scores.in_bits;
+  std::vector<std::string> sources(candidates.size());
+  std::ranges::transform(candidates, sources.begin(), &Result::candidate_source);
+  const SourceNames names = source_names(sources);
   std::vector<TextRow> rows{{"candidate", "clusters", "items"}};
-  rows[0].insert(rows[0].end(), indices.begin(), indices.end());
+  for (const std::string& name : shown_indices(asked)) rows[0].push_back(index_title(name, in_bits));
   for (const Result& result : candidates) {
-    rows.push_back({printable(result.candidate_source), with_commas(result.scores.candidate.clusters),
+    rows.push_back({names.shown[rows.size() - 1], with_commas(result.scores.candidate.clusters),
                     with_commas(result.scores.items)});
-    for (const std::string& name : indices) rows.back().push_back(index_figure(result.scores.index(name)));
+    for (const std::string& name : shown_indices(asked))
+      rows.back().push_back(index_figure(result.scores.index(name)));
   }
 
   std::vector<TextRow> picks{{"index", "picks"}};
-  for (const std::string_view index : picking_indices) {
-    const Result* best = pick(candidates, index);
-    picks.push_back({std::string(index), best != nullptr ? printable(best->candidate_source) : "none",
+  for (const auto& [index, best] : picks_of(candidates, asked))
+    picks.push_back({index, best != nullptr ? names.shown[best - candidates.data()] : "none",
                      best != nullptr ? clusters_of(*best) : ""});
-  }
-  return text_table(rows, '<' + std::string(rows[0].size() - 1, '>')) + '\n' + text_table(picks, "<<<");
+  return names.preface + fitted_table(rows) + '\n' + text_table(picks, "<<<");
 }
 
-std::string sweep_json(std::span<const Result> candidates) {
+std::string sweep_json(std::span<const Result> candidates, const IndexNames& asked) {
   Json json{{"candidates", Json::array()}, {"best", Json::object()}};
   for (const Result& result : candidates) json["candidates"].push_back(json_object(result));
-  for (const std::string_view index : picking_indices) {
-    const Result* best = pick(candidates, index);
-    json["best"][std::string(index)] = best != nullptr ? Json(best->candidate_source) : Json();
-  }
+  for (const auto& [index, best] : picks_of(candidates, asked))
+    json["best"][index] = best != nullptr ? Json(best->candidate_source) : Json();
   return json_text(json);
 }
 
-std::string sweep_svg(std::span<const Result> candidates) {
-  Plot plot{"The chi curves, whose smallest gap picks the number of clusters", "Number of clusters",
-            "Chi-squared of the table in percent"};
-  for (const std::string_view name : chi_curves) {
-    Curve curve{std::string(name), {}, plot.curves.size()};
-    for (const Result& result : candidates) {
-      curve.points.push_back(
-          {static_cast<double>(result.scores.candidate.clusters), result.scores.index(name).value_or(0)});
-    }
-    plot.curves.push_back(std::move(curve));
+std::string sweep_svg(std::span<const Result> candidates, const IndexNames& asked) {
+  std::vector<Picture> charts;
+  for (const std::string_view name : asked) {
+    if (pick(candidates, name) == nullptr) continue;
+    const IndexSpec& index = find_index(name);
+    charts.push_back(chart({.title = std::string(index.summary),
+                            .y_label = index_title(name, candidates.front().scores.in_bits)},
+                           candidates, {&name, 1}, name, index.lower_is_better() ? "lowest" : "highest"));
   }
-  if (const Result* best = pick(candidates, "chi_gap")) {
-    const std::string& source = best->candidate_source;
-    plot.mark = {static_cast<double>(best->scores.candidate.clusters),
-                 "smallest gap: " + clusters_of(*best) + ", " + source.substr(source.rfind('/') + 1)};
+  charts.push_back(chart({.title = "The chi curves, whose smallest gap picks the number of clusters",
+                          .y_label = "Chi-squared of the table in percent"},
+                         candidates, chi_curves, "chi_gap", "smallest gap"));
+  return svg_file("Indices by the number of clusters", charts);
+}
+
+void list_sweep(std::span<const Result> candidates, const IndexNames& asked, const TakeBatch& take) {
+  using Type = SheetColumn::Type;
+  SheetBatch columns{{"candidate"}, {"clusters", Type::integer}, {"items", Type::unsigned_integer}};
+  for (const std::string& name : shown_indices(asked)) columns.push_back({name, Type::real});
+  SheetFiller sheet(std::move(columns), take);
+  for (const Result& result : candidates) {
+    sheet.next().add_text(result.candidate_source);
+    sheet.next().add_number(result.scores.candidate.clusters);
+    sheet.next().add_number(result.scores.items);
+    for (const std::string& name : shown_indices(asked)) sheet.next().add_real(result.scores.index(name));
   }
-  return to_svg(plot);
+  sheet.finish();
 }
 
 }  // namespace clustcmp

@@ -4,18 +4,23 @@
 #include <string>
 
 #include "engine/result.hpp"
+#include "formats/sheet.hpp"
 
-// Each takes at least one candidate, in order of their numbers of clusters, scored with_sweep_indices.
-
+// The candidates come in order of their number of clusters, and hold the scores of with_sweep_indices. The
+// indices that were `asked` for come first.
 namespace clustcmp {
 
-/// A row per candidate, with a column for each of `more_indices` besides the usual ones, then the picks.
-[[nodiscard]] std::string sweep_text(std::span<const Result> candidates,
-                                     std::span<const std::string> more_indices);
+using IndexNames = std::vector<std::string>;
 
-[[nodiscard]] std::string sweep_json(std::span<const Result> candidates);
+/// Each index with the candidate that it picks, or null if it has no value for any.
+[[nodiscard]] std::vector<std::pair<std::string, const Result*>> picks_of(std::span<const Result> candidates,
+                                                                          const IndexNames& asked);
 
-/// The two chi curves against the number of clusters, with chi_gap's pick marked.
-[[nodiscard]] std::string sweep_svg(std::span<const Result> candidates);
+[[nodiscard]] std::string sweep_text(std::span<const Result> candidates, const IndexNames& asked);
+[[nodiscard]] std::string sweep_json(std::span<const Result> candidates, const IndexNames& asked);
+/// A chart for each index that was asked for, and one of the chi curves.
+[[nodiscard]] std::string sweep_svg(std::span<const Result> candidates, const IndexNames& asked);
+/// A row for each candidate.
+void list_sweep(std::span<const Result> candidates, const IndexNames& asked, const TakeBatch& take);
 
 }  // namespace clustcmp

@@ -6,7 +6,7 @@
 #include "report/figures.hpp"
 #include "report/headline.hpp"
 #include "report/markup.hpp"
-#include "report/text_table.hpp"
+#include "report/tables.hpp"
 
 namespace clustcmp {
 namespace {
@@ -23,10 +23,30 @@ std::string inputs_text(const Result& result) {
                                 "<<<");
   text +=
       fmt::format("{}, lined up by {}", counted(result.scores.items, "item"), printable(result.alignment()));
-  if (result.left_out.total() > 0) text += fmt::format("; {} left out", with_commas(result.left_out.total()));
   if (result.absent_chunks > 0)
     text += fmt::format("; {} read as the fill value", counted(result.absent_chunks, "absent chunk"));
+  if (std::string sentence = left_out_sentence(result); !sentence.empty())
+    text += '\n' + sentence.replace(sentence.find(". ") + 1, 1, "\n");
   return text + '\n';
+}
+
+std::string estimates_text(const Scores& scores) {
+  constexpr double normal_quantile = 1.96;
+  std::vector<TextRow> rows{{"estimate", "value", "standard error", "95% interval"}};
+  for (const auto& [name, value, error] : scores.estimates) {
+    rows.push_back({name, index_figure(value), index_figure(error)});
+    if (!value || !error) continue;
+    rows.back().push_back(fmt::format("{:.4f} to {:.4f}", std::max(0.0, *value - normal_quantile * *error),
+                                      std::min(1.0, *value + normal_quantile * *error)));
+  }
+  return text_table(rows, "<>>>");
+}
+
+std::string groups_text(const Result& result, const Wording& wording) {
+  const auto [rows, remark] = group_rows(result);
+  return fitted_table(rows) + (remark.empty() ? ""
+                                              : remark + (wording.uses_keywords ? "; by_group() has all.\n"
+                                                                                : "; --json has all.\n"));
 }
 
 std::string pairings_text(const Scores& scores) {
@@ -40,25 +60,33 @@ std::string pairings_text(const Scores& scores) {
   return text_table(rows, "<>>>>");
 }
 
-std::string indices_text(const Scores& scores) {
-  const bool are_defaults = std::ranges::equal(
-      scores.indices, make_request(std::nullopt, std::nullopt).indices, {}, &IndexValue::name);
-  const std::vector<IndexValue> shown = are_defaults ? headline_indices(scores.indices) : scores.indices;
+std::string indices_text(const Scores& scores, const Wording& wording) {
+  const std::vector<IndexValue> shown =
+      are_default_indices(names_of(scores.indices)) ? headline_indices(scores.indices) : scores.indices;
   std::vector<TextRow> rows{{"index", "value", "range"}};
   for (const auto& [name, value] : shown) {
-    rows.push_back({name, index_figure(value), std::string(find_index(name).range.text)});
+    const IndexRange& range = find_index(name).range;
+    rows.push_back(
+        {name, index_figure(value),
+         fmt::format("{}{}", range.text,
+                     range.is_information ? fmt::format(", in {}", unit_name(scores.in_bits)) : "")});
   }
   std::string text = text_table(rows, "<><");
-  if (shown.size() < scores.indices.size()) text += "More indices: --json, or --index all.\n";
+  if (shown.size() < scores.indices.size())
+    text +=
+        wording.uses_keywords ? "More indices: result.indices.\n" : "More indices: --json, or --index all.\n";
   return text;
 }
 
 }  // namespace
 
-std::string to_text(const Result& result) {
+std::string to_text(const Result& result, const Wording& wording) {
   std::string text = inputs_text(result);
+  if (!result.scores.estimates.empty()) text += '\n' + estimates_text(result.scores);
+  if (!result.scores.objects.empty()) text += '\n' + fitted_table(object_rows(result.scores));
+  if (result.has_groups) text += '\n' + groups_text(result, wording);
   if (!result.scores.pairings.empty()) text += '\n' + pairings_text(result.scores);
-  if (!result.scores.indices.empty()) text += '\n' + indices_text(result.scores);
+  if (!result.scores.indices.empty()) text += '\n' + indices_text(result.scores, wording);
   return text;
 }
 

@@ -12,7 +12,7 @@ from PIL import Image
 from program import PROGRAM, compare, failure, mpirun, write_hdf5
 
 RANKS = 5
-FILES = 20
+FILES = 40
 
 
 def read_by_each(*words, ranks, cwd):

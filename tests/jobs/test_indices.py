@@ -52,7 +52,9 @@ def random_table(rng, rows, columns):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
 def test_stored_cases(scored, case):
-    assert_same_result(scored({(i, j): count for i, j, count in case["cells"]}), case)
+    cells = {(i, j): count for i, j, count in case["cells"]}
+    whole = {name: float(value) for name, value in oracle.whole_clusters(cells, *oracle.margins(cells)).items()}
+    assert_same_result(scored(cells), case | {"indices": case["indices"] | whole})
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 6), (6, 1), (2, 2), (3, 3), (2, 23), (23, 2), (5, 7), (7, 5)])

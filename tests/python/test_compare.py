@@ -99,7 +99,7 @@ def test_counts_apply_to_missing_labels_too():
     "options, message",
     [
         ({"indices": "best"}, "adjusted_rand"),
-        ({"pairings": ["centroid"]}, "needs features; choose from all, none, smbp, mmm, optimal$"),
+        ({"pairings": ["centroid"]}, "needs features; choose from all, none, smbp, mmm, optimal, or give features$"),
         ({"threads": 0}, "threads must be from 1"),
         ({"counts": [1]}, r"counts has shape \(1,\)"),
         ({"counts": [1, -1]}, "holds -1"),

@@ -89,7 +89,7 @@ def test_a_pandas_index_holds_ids():
 
 def test_series_with_different_indexes_need_a_word():
     old, new = OLD["cluster"], SHUFFLED["cluster"]
-    with pytest.raises(ValueError, match="different indexes; give common_items=True.*by_position=True"):
+    with pytest.raises(ValueError, match="different indexes; give all_items=True or common_items=True.*by_position=True"):
         clustcmp.compare(old, new)
     by_position = figures(clustcmp.compare(old.to_numpy(), new.to_numpy()))
     assert figures(clustcmp.compare(old, new, by_position=True)) == by_position
@@ -211,7 +211,7 @@ def test_lines_are_read_as_clusters_on_request(tmp_path):
     [
         (["gone.csv:cluster", NEW], {}, FileNotFoundError, "cannot open gone.csv"),
         (["gone/*.csv", NEW], {}, FileNotFoundError, "no file matches"),
-        (["old.csv:cluster", "part.csv.gz"], {}, ValueError, "give common_items=True"),
+        (["old.csv:cluster", "part.csv.gz"], {}, ValueError, "give all_items=True.*or common_items=True"),
         (["masks", "masks/*"], {}, ValueError, "give stack=True"),
         ([[1, 2]], {}, TypeError, "give the candidate too"),
         ([OLD], {"label": "cluster"}, ValueError, "label must name two columns"),
@@ -220,7 +220,7 @@ def test_lines_are_read_as_clusters_on_request(tmp_path):
         ([OLD[["n", "n"]], NEW], {"label": ("n", None)}, ValueError, "several columns named 'n'"),
         ([OLD.assign(z=1j), NEW], {"label": ("z", None)}, TypeError, r"reference\['z'\] must hold"),
         ([OLD, NEW], {"label": ("x", None)}, ValueError, r"reference\['x'\] holds 0\."),
-        ([OLD, NEW], {"id": "record_id", "by_position": True}, ValueError, "cannot be given with"),
+        ([OLD, NEW], {"id": "record_id", "by_position": True}, ValueError, "exclude each other"),
         ([OLD, NEW], {"id": "record_id", "label": "cluster", "features": OLD[["x"]]}, ValueError, "ids in 'record_id'"),
     ],
 )

@@ -1,8 +1,10 @@
 """The results of the Python package and of the program, in one form."""
 
-from dataclasses import asdict
-
 import program
+
+
+def sizes(side):
+    return {"clusters": side.clusters, "size_mean": side.size_mean, "size_std": side.size_std}
 
 
 def figures(result):
@@ -13,8 +15,8 @@ def figures(result):
         "aligned_by": result.aligned_by,
         "absent_chunks": result.absent_chunks,
         "cells": result.cells,
-        "reference": asdict(result.reference),
-        "candidate": asdict(result.candidate),
+        "reference": sizes(result.reference),
+        "candidate": sizes(result.candidate),
         "pairings": {
             name: {"weight": pairing.weight, "pairs": pairing.pairs, "of_optimal": pairing.of_optimal}
             for name, pairing in result.pairings.items()
@@ -26,4 +28,5 @@ def figures(result):
 def program_figures(*words):
     result = program.compare(*words)
     del result["reference"]["source"], result["candidate"]["source"]
+    del result["information_unit"], result["left_out"], result["notes"]
     return result

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "clustcmp/core/indices/estimates.hpp"
+#include "clustcmp/core/indices/objects.hpp"
 #include "clustcmp/core/pairing/centroid.hpp"
 #include "clustcmp/core/table/table.hpp"
 
@@ -14,6 +17,8 @@ namespace clustcmp {
 struct ScoreRequest {
   std::vector<std::string> pairings;
   std::vector<std::string> indices;
+  std::optional<ObjectRequest> objects = {};
+  bool in_bits = false;
 };
 
 /// Checks the names, expands "all" and "none", and fills in the defaults where a list is absent. With
@@ -40,6 +45,8 @@ struct IndexValue {
   std::optional<double> value;  // nothing where the index is undefined
 };
 
+[[nodiscard]] constexpr std::string_view unit_name(bool in_bits) { return in_bits ? "bits" : "nats"; }
+
 struct Scores {
   Count items = 0;
   std::uint64_t cells = 0;
@@ -48,7 +55,11 @@ struct Scores {
   std::vector<NamedPairing> pairings;  // in the order asked for
   std::vector<IndexValue> indices;
   double index_seconds = 0;
+  bool in_bits = false;
+  std::vector<ObjectScores> objects = {};
+  std::vector<Estimate> estimates = {};
 
+  [[nodiscard]] double units_per_nat() const { return in_bits ? std::numbers::log2e : 1; }
   /// The pairing of that name, or null if it was not asked for.
   [[nodiscard]] const NamedPairing* pairing(std::string_view name) const;
   /// The pairing that outputs show cluster by cluster: optimal, or else the first. Null if there is none.
@@ -62,5 +73,8 @@ struct Scores {
 /// Computes what `request` asks for, and nothing else. Only the centroid pairing needs `features`.
 [[nodiscard]] Scores score(const Table& table, const ScoreRequest& request,
                            const Execution& execution = Execution(), const FeatureSums* features = nullptr);
+
+/// What stands for the scores of no items: every count is 0, and every index undefined.
+[[nodiscard]] Scores scores_of_nothing(const ScoreRequest& request);
 
 }  // namespace clustcmp

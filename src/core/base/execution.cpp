@@ -35,6 +35,12 @@ unsigned affordable_threads(unsigned wanted) {
 Execution::Execution(unsigned threads, Observer observer)
     : threads_(affordable_threads(threads)), observer_(std::move(observer)) {}
 
+Execution Execution::within(std::string part) const {
+  return Execution(threads_, [whole = *this, part = std::move(part)](const Progress& progress) {
+    whole.report({part + ": " + std::string(progress.stage), progress.done, progress.total});
+  });
+}
+
 void Execution::for_each(std::size_t tasks, const std::function<void(std::size_t, unsigned)>& work) const {
   std::atomic<std::size_t> next = 0;
   std::mutex failure_mutex;

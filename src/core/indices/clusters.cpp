@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clustcmp/core/base/radix_sort.hpp"
+
 namespace clustcmp {
 
 BySide<SideScores> cluster_scores(const Table& table) {
@@ -28,6 +30,7 @@ BySide<SideScores> cluster_scores(const Table& table) {
     score.best = part.items > score.overlap ? part.other : score.best;
     score.overlap = std::max(score.overlap, part.items);
     ++score.parts;
+    score.shares_another |= part.items < sizes[1 - side][part.other] ? 1 : 0;
   };
   constexpr std::size_t lookahead = 16;  // in a sparse table, each cell's column would miss the cache
   const Buffer<ClusterId>& listed = table.counts().arrays().columns;
@@ -43,6 +46,29 @@ BySide<SideScores> cluster_scores(const Table& table) {
     side.vi = total.value();
   }
   return sides;
+}
+
+Buffer<SideCluster> by_largest_vi(const BySide<SideScores>& scores) {
+  struct Ranked {
+    std::uint64_t key;
+    SideCluster cluster;
+  };
+  Buffer<Ranked> ranked;
+  for (const std::uint32_t side : {0, 1}) {
+    for (ClusterId cluster = 0; cluster < scores[side].clusters.size(); ++cluster)
+      ranked.push_back(
+          {~std::bit_cast<std::uint64_t>(scores[side].clusters[cluster].vi.value()), {side, cluster}});
+  }
+  radix_sort(ranked, [](const Ranked& entry) { return entry.key; });
+  Buffer<SideCluster> order(ranked.size());
+  std::ranges::transform(ranked, order.begin(), &Ranked::cluster);
+  return order;
+}
+
+std::string_view change_of(const ClusterScore& score, std::size_t side) {
+  const bool has_several = score.parts > 1;
+  if (has_several == (score.shares_another != 0)) return has_several ? "mixed" : "same";
+  return has_several == (side == 0) ? "split" : "merged";
 }
 
 BySide<PartsByCluster> largest_parts(const Table& table, const BySide<std::vector<ClusterId>>& chosen,

@@ -53,6 +53,22 @@ const ChiValues& Comparison::chi() {
   return once(chi_, [&] { return chi_values(table_, shares(), execution_); });
 }
 
+ClusterId Comparison::same_clusters() {
+  return once(same_clusters_, [&] {
+    ClusterId same = 0;
+    for (ClusterId row = 0; row < table_.rows(); ++row) {
+      // If any cell is the whole row, the first one is.
+      const RowView<Count> cells = table_.row(row);
+      const ClusterId column =
+          !cells.columns.empty() ? cells.columns.front()
+                                 : std::ranges::find_if(cells.narrow, std::identity()) - cells.narrow.begin();
+      const Count count = !cells.columns.empty() ? cells.weights.front() : cells.narrow[column];
+      same += count == table_.row_sizes()[row] && count == table_.column_sizes()[column] ? 1 : 0;
+    }
+    return same;
+  });
+}
+
 Count Comparison::optimal_weight() {
   return once(optimal_weight_, [&] { return heaviest_pairing(table_.counts(), execution_).weight; });
 }

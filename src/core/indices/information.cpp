@@ -18,7 +18,10 @@ Information conditional_entropies(const Table& table, const Execution& execution
   struct Sum {
     PreciseSum split;
     PreciseSum merge;
-    void operator+=(const Sum& other) { split += other.split, merge += other.merge; }
+    void operator+=(const Sum& other) {
+      split += other.split;
+      merge += other.merge;
+    }
   };
   const Sum total = sum_cells<Sum>(table, execution, [&](Sum& sum, ClusterId i, ClusterId j, Count count) {
     sum.split += real(count) * surprise(count, table.row_sizes()[i]);
@@ -54,17 +57,20 @@ Value vi_split(Comparison& c) { return c.information().split; }
 Value vi_merge(Comparison& c) { return c.information().merge; }
 Value entropy(Comparison& c) { return ratio(c.information().merge, std::log(c.table().rows())).value_or(0); }
 
+constexpr IndexRange amount{statistic.text, statistic.best, true};
+constexpr IndexRange amount_lost{unbounded_distance.text, unbounded_distance.best, true};
+
 constexpr std::array information_family{
-    IndexSpec{"mutual_information", "information that the two share, in nats", statistic, mutual_information},
+    IndexSpec{"mutual_information", "information that the two share", amount, mutual_information},
     IndexSpec{"nmi", "shared information as a share of all (V-measure)", similarity, nmi},
     IndexSpec{"ami", "shared information, beyond chance", adjusted_similarity, ami},
     IndexSpec{"homogeneity", "how far each candidate cluster holds one reference cluster", similarity,
               homogeneity},
     IndexSpec{"completeness", "how far each reference cluster stays together", similarity, completeness},
-    IndexSpec{"variation_of_information", "information that the two do not share, in nats",
-              unbounded_distance, variation_of_information},
-    IndexSpec{"vi_split", "information added by splitting reference clusters", unbounded_distance, vi_split},
-    IndexSpec{"vi_merge", "information lost by merging reference clusters", unbounded_distance, vi_merge},
+    IndexSpec{"variation_of_information", "information that the two do not share", amount_lost,
+              variation_of_information},
+    IndexSpec{"vi_split", "information added by splitting reference clusters", amount_lost, vi_split},
+    IndexSpec{"vi_merge", "information lost by merging reference clusters", amount_lost, vi_merge},
     IndexSpec{"entropy", "how mixed the candidate clusters are", distance, entropy},
 };
 

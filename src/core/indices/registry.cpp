@@ -17,6 +17,14 @@ std::optional<double> IndexSpec::operator()(Comparison& comparison) const {
   return *range.best == 0 ? std::max(*range.best, *value) : std::min(*range.best, *value);
 }
 
+bool IndexSpec::is_symmetric() const {
+  constexpr auto symmetric = std::to_array<std::string_view>(
+      {"chi_squared", "rand", "adjusted_rand", "jaccard", "fowlkes_mallows", "adjusted_fowlkes_mallows",
+       "hubert", "pair_f1", "mutual_information", "nmi", "ami", "variation_of_information", "accuracy",
+       "normalized_pivoted_accuracy", "van_dongen", "bcubed_f1", "cluster_f1", "pair_sets_index"});
+  return std::ranges::count(symmetric, name) > 0;
+}
+
 std::span<const IndexSpec> index_registry() {
   static const std::vector<IndexSpec> registry = [] {
     std::vector<IndexSpec> all;

@@ -76,6 +76,12 @@ Value bcubed_f1(Comparison& c) {
   return per_item(c, 2 * sums.precision * sums.recall / (sums.precision + sums.recall));
 }
 
+Value cluster_precision(Comparison& c) { return real(c.same_clusters()) / c.table().columns(); }
+Value cluster_recall(Comparison& c) { return real(c.same_clusters()) / c.table().rows(); }
+Value cluster_f1(Comparison& c) {
+  return 2 * real(c.same_clusters()) / (real(c.table().rows()) + c.table().columns());
+}
+
 /// Gagolewski (2025).
 Value normalized_clustering_accuracy(Comparison& c) {
   const double weight = heaviest_share_pairing(c, [](Count row, Count /*column*/) { return row; });
@@ -109,6 +115,11 @@ constexpr std::array set_matching_family{
     IndexSpec{"bcubed_recall", "share of an item's reference cluster that stays with it", similarity,
               bcubed_recall},
     IndexSpec{"bcubed_f1", "harmonic mean of B-cubed precision and recall", similarity, bcubed_f1},
+    IndexSpec{"cluster_precision", "share of candidate clusters that are exactly a reference cluster",
+              similarity, cluster_precision},
+    IndexSpec{"cluster_recall", "share of reference clusters that are exactly a candidate cluster",
+              similarity, cluster_recall},
+    IndexSpec{"cluster_f1", "harmonic mean of cluster precision and recall", similarity, cluster_f1},
     IndexSpec{"normalized_clustering_accuracy", "accuracy with every reference cluster weighted alike",
               up_to_one, normalized_clustering_accuracy, IndexNeeds::own_pairing},
     IndexSpec{"pair_sets_index", "overlap of paired clusters, each weighted alike, beyond chance", similarity,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "clustcmp/core/indices/registry.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -21,7 +23,8 @@ std::vector<Merit> merits_of(std::span<const Scores* const> candidates, std::str
     const std::optional<double> value = scores.index(index);
     if (!value) continue;
     if (index != "chi_gap") {
-      merits.push_back({place, *value, std::max(1e-12, 1e-9 * std::abs(*value))});
+      merits.push_back({place, find_index(index).lower_is_better() ? -*value : *value,
+                        std::max(1e-12, 1e-9 * std::abs(*value))});
     } else if (scores.candidate.clusters > 1) {
       const double larger_curve =
           std::max(scores.index(chi_curves[0]), scores.index(chi_curves[1])).value_or(0);
@@ -32,6 +35,13 @@ std::vector<Merit> merits_of(std::span<const Scores* const> candidates, std::str
 }
 
 }  // namespace
+
+std::vector<std::string> pickers(std::vector<std::string> asked) {
+  for (const std::string_view name : picking_indices) {
+    if (std::ranges::count(asked, name) == 0) asked.emplace_back(name);
+  }
+  return asked;
+}
 
 ScoreRequest with_sweep_indices(ScoreRequest request) {
   const auto add = [&](std::string_view name) {

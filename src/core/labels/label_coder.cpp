@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "clustcmp/core/base/limits.hpp"
+#include "clustcmp/core/base/radix_sort.hpp"
 #include "clustcmp/core/labels/number_text.hpp"
 #include "core/labels/text_order.hpp"
 
@@ -22,12 +23,17 @@ std::span<const Key> dictionary_keys(std::span<const Key> keys) {
 }
 
 DecodedKeys decode_numbers(Buffer<Key> keys, WholeNumber offset) {
-  ClusterMap clusters{Buffer<ClusterId>(keys.size()), checked_clusters(keys.size())};
-  std::iota(clusters.places.begin(), clusters.places.end(), 0);
+  ClusterMap clusters = ClusterMap::keeping(checked_clusters(keys.size()));
   return {Labels(std::move(keys), offset), std::move(clusters)};
 }
 
 }  // namespace
+
+void keep_dropped(DecodedKeys& side) {
+  if (side.labels.named() == side.labels.size()) side.labels.append_unnamed();
+  side.clusters.size = side.labels.size();
+  std::ranges::replace(side.clusters.places, no_cluster, side.labels.named());
+}
 
 void LabelEncoder::encode(std::span<const std::string_view> texts, std::span<Key> keys) {
   std::array<std::string_view, batch> others;
@@ -133,6 +139,29 @@ DecodedKeys LabelCoder::decode_as_bytes(std::span<const Key> keys, const Executi
     }
   });
   return {Labels::of_text(std::move(ends), std::move(bytes)), std::move(clusters)};
+}
+
+DecodedKeys decode_in_any_order(std::span<const Key> keys,
+                                const std::function<DecodedKeys(Buffer<Key>)>& decode,
+                                const Execution& execution) {
+  struct Placed {
+    Key key;
+    std::size_t place;
+  };
+  Buffer<Placed> sorted(keys.size());
+  for (std::size_t place = 0; place < keys.size(); ++place) sorted[place] = {keys[place], place};
+  radix_sort(
+      sorted, [](const Placed& placed) { return ascending_order(placed.key); }, execution);
+  Buffer<Key> distinct;
+  Buffer<ClusterId> places(keys.size());
+  for (const auto [key, place] : sorted) {
+    if (distinct.empty() || distinct.back() != key) distinct.push_back(key);
+    places[place] = distinct.size() - 1;
+  }
+  DecodedKeys decoded = decode(std::move(distinct));
+  for (ClusterId& place : places) place = decoded.clusters.places[place];
+  decoded.clusters.places = std::move(places);
+  return decoded;
 }
 
 LabelledCounts label_counts(Matrix<Count> counts, DecodedKeys reference, DecodedKeys candidate,

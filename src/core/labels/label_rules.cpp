@@ -25,26 +25,27 @@ std::optional<ClusterId> search(ClusterId size, Label label, LabelOf label_of) {
   return low < size && label_of(low) == label ? std::optional(low) : std::nullopt;
 }
 
-std::optional<ClusterId> find_spelling(const Labels& labels, std::string_view typed) {
-  if (labels.is_text()) {
-    const auto text_of = [&](ClusterId cluster) { return labels.text(cluster); };
-    const auto exact = search(labels.size(), typed, text_of);
-    return exact ? exact : search(labels.size(), trim_spaces(typed), text_of);
+/// What a label that a user typed may be, the likeliest first. A boolean is 0 or 1 in an array, and a word in
+/// text.
+std::vector<std::string_view> spellings_of(std::string_view typed) {
+  using Words = std::array<std::string_view, 4>;
+  std::vector spellings{typed, trim_spaces(typed)};
+  for (const Words& words : {Words{"false", "False", "FALSE", "0"}, Words{"true", "True", "TRUE", "1"}}) {
+    if (typed != words.back() && std::ranges::count(words, typed) > 0)
+      spellings.insert(spellings.end(), words.begin(), words.end());
   }
-  const auto value = parse_whole_number(trim_spaces(typed));
-  if (!value) return std::nullopt;
-  return search(labels.size(), *value, [&](ClusterId cluster) { return labels.number(cluster); });
+  return spellings;
 }
 
-/// A boolean is 0 or 1 in an array, and a word in text.
 std::optional<ClusterId> find_label(const Labels& labels, std::string_view typed) {
-  using Words = std::array<std::string_view, 4>;
-  if (const auto cluster = find_spelling(labels, typed)) return cluster;
-  for (const Words& spellings : {Words{"false", "False", "FALSE", "0"}, Words{"true", "True", "TRUE", "1"}}) {
-    if (typed == spellings.back() || std::ranges::count(spellings, typed) == 0) continue;
-    for (const std::string_view spelling : spellings) {
-      if (const auto cluster = find_spelling(labels, spelling)) return cluster;
-    }
+  const auto text_of = [&](ClusterId cluster) { return labels.text(cluster); };
+  const auto number_of = [&](ClusterId cluster) { return labels.number(cluster); };
+  for (const std::string_view spelling : spellings_of(typed)) {
+    const auto value = labels.is_text() ? std::nullopt : parse_whole_number(spelling);
+    if (!labels.is_text() && !value) continue;
+    if (const auto cluster =
+            value ? search(labels.named(), *value, number_of) : search(labels.named(), spelling, text_of))
+      return cluster;
   }
   return std::nullopt;
 }
@@ -62,8 +63,7 @@ std::vector<ClusterId> find_labels(const Labels& labels, std::span<const std::st
 
 /// Takes the `taken` clusters, which ascend, out of the order. They are dropped, or else put last.
 DecodedKeys without(const Labels& labels, std::span<const ClusterId> taken, bool are_dropped) {
-  DecodedKeys side{labels.is_text() ? Labels::of_text() : Labels(),
-                   {Buffer<ClusterId>(labels.size(), no_cluster)}};
+  DecodedKeys side{labels.empty_like(), {Buffer<ClusterId>(labels.size(), no_cluster)}};
   const auto keep = [&](ClusterId cluster) {
     side.labels.append(labels, cluster);
     side.clusters.places[cluster] = side.clusters.size++;
@@ -92,9 +92,15 @@ class Ruler {
     // Dropping the last word of one side, or an NA among its numbers, may drop the last word of the other.
     do drop_ignored();
     while (read_by_value(0) || read_by_value(1));
-    const std::array singletons{find(0, &LabelRules::singletons), find(1, &LabelRules::singletons)};
-    for (const std::size_t side : {0, 1}) note_labels(side);
-    note_minus_one(singletons);
+    std::array singletons{find(0, &LabelRules::singletons), find(1, &LabelRules::singletons)};
+    for (const std::size_t side : {0, 1}) {
+      if (rules_[side].takes_notes) note_labels(side);
+    }
+    if (rules_[0].takes_notes) note_minus_one(singletons);
+    for (const std::size_t side : {0, 1}) {
+      if (has_unnamed(side) && !rules_[side].keeps_unlabelled)
+        singletons[side].push_back(labels(side).named());
+    }
     if (singletons[0].empty() && singletons[1].empty()) return std::move(ruled_);
     regroup_as(without(labels(0), singletons[0], false), without(labels(1), singletons[1], false));
     ruled_.counts = split_singletons(ruled_.counts, labels(0).size() - singletons[0].size(),
@@ -109,6 +115,10 @@ class Ruler {
     return side == 0 ? ruled_.counts.reference : ruled_.counts.candidate;
   }
 
+  [[nodiscard]] bool has_unnamed(std::size_t side) const {
+    return labels(side).named() < labels(side).size();
+  }
+
   [[nodiscard]] std::string option(std::size_t side, Rule rule) const {
     return fmt::format("{}-{}", rule == &LabelRules::ignore ? "ignore" : "singletons", side_names[side]);
   }
@@ -121,8 +131,18 @@ class Ruler {
   }
 
   void regroup_as(DecodedKeys rows, DecodedKeys columns) {
+    if (rules_[0].keeps_unlabelled) keep_dropped(rows);
     ruled_.counts =
         label_counts(std::move(ruled_.counts.counts), std::move(rows), std::move(columns), execution_);
+  }
+
+  [[nodiscard]] Count compared_items() const {
+    Count items = items_in(ruled_.counts.counts);
+    if (rules_[0].keeps_unlabelled && has_unnamed(0))
+      ruled_.counts.counts.row(labels(0).named()).for_each([&](ClusterId /*column*/, Count count) {
+        items -= count;
+      });
+    return items;
   }
 
   void drop_ignored() {
@@ -137,9 +157,13 @@ class Ruler {
                                      labels(side).name(cluster)));
       }
     }
-    const Count before = items_in(ruled_.counts.counts);
+    for (const std::size_t side : {0, 1}) {
+      for (const ClusterId cluster : ignored[side])
+        ruled_.ignored_labels[side].push_back(labels(side).name(cluster));
+    }
+    const Count before = compared_items();
     regroup_as(without(labels(0), ignored[0], true), without(labels(1), ignored[1], true));
-    ruled_.ignored_items += before - items_in(ruled_.counts.counts);
+    ruled_.ignored_items += before - compared_items();
   }
 
   /// True if some item's label on that side is neither a whole number nor missing.
@@ -150,7 +174,7 @@ class Ruler {
     for (ClusterId row = 0; row < ruled_.counts.counts.rows() && !found; ++row) {
       ruled_.counts.counts.row(row).for_each([&](ClusterId column, Count /*count*/) {
         const ClusterId cluster = side == 0 ? row : column;
-        if (found || seen[cluster]) return;
+        if (found || seen[cluster] || !texts.has_name(cluster)) return;
         seen[cluster] = true;
         found = !parse_whole_number(texts.text(cluster)) && !missing.among_numbers(texts.text(cluster));
       });
@@ -179,6 +203,10 @@ class Ruler {
       map.places[cluster] = map.size - 1;
     }
     std::array sides{DecodedKeys{spellings.numbers, std::move(map)}, without(labels(1 - side), {}, true)};
+    if (has_unnamed(side)) {
+      sides[0].labels.append_unnamed();
+      sides[0].clusters.places.back() = sides[0].clusters.size++;
+    }
     regroup_as(std::move(sides[side]), std::move(sides[1 - side]));
     return true;
   }
@@ -224,13 +252,29 @@ class Ruler {
 
 Labels Spellings::respell(const Labels& labels) const {
   Labels spelled = Labels::of_text();
-  for (ClusterId cluster = 0, place = 0; cluster < labels.size(); ++cluster) {
+  for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
+    if (!labels.has_name(cluster)) {
+      spelled.append_unnamed();
+      continue;
+    }
     const WholeNumber number = labels.number(cluster);
-    if (number < numbers.number(place)) place = 0;  // the labels of singletons follow all others
-    while (numbers.number(place) < number) ++place;
-    spelled.append(texts.text(place));
+    const auto number_of = [&](ClusterId place) { return numbers.number(place); };
+    spelled.append(texts.text(search(numbers.size(), number, number_of).value()));
   }
   return spelled;
+}
+
+std::vector<bool> clusters_labelled(const Labels& labels, std::string_view typed) {
+  std::vector<bool> found(labels.size());
+  for (const std::string_view spelling : spellings_of(typed)) {
+    const std::optional<WholeNumber> value = parse_whole_number(spelling);
+    for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
+      found[cluster] = labels.has_name(cluster) && (labels.is_text() ? labels.text(cluster) == spelling
+                                                                     : labels.number(cluster) == value);
+    }
+    if (std::ranges::find(found, true) != found.end()) break;
+  }
+  return found;
 }
 
 RuledCounts apply_rules(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,

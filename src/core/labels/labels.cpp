@@ -25,6 +25,8 @@ void Labels::clear() {
   words_.clear();
   negative_.clear();
   bytes_.clear();
+  unnamed_.clear();
+  first_unnamed_ = no_cluster;
 }
 
 void Labels::mark_last_negative() {
@@ -38,7 +40,15 @@ void Labels::append(std::string_view text) {
   words_.push_back(static_cast<Key>(bytes_.size()));
 }
 
+void Labels::append_unnamed() {
+  first_unnamed_ = named();
+  is_text_ ? append("") : append(WholeNumber{0});
+  unnamed_.resize(words_.size());
+  unnamed_.back() = true;
+}
+
 std::string Labels::name(ClusterId cluster) const {
+  if (!has_name(cluster)) return {};
   return is_text_ ? std::string(text(cluster)) : fmt::to_string(number(cluster));
 }
 

@@ -48,7 +48,7 @@ std::optional<LookAlikes> find_look_alikes(const Labels& labels) {
   // Generated names, which come in millions, seldom have any of the makings of a twin.
   std::array<bool, 256> occurs{};
   bool may_have_twins = false;
-  for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
+  for (ClusterId cluster = 0; cluster < labels.named(); ++cluster) {
     for (const unsigned char byte : labels.text(cluster)) occurs[byte] = true;
     may_have_twins = may_have_twins || labels.text(cluster).ends_with('.');
   }
@@ -58,11 +58,11 @@ std::optional<LookAlikes> find_look_alikes(const Labels& labels) {
     return std::nullopt;
 
   constexpr ClusterId batch = 512;
-  TextIndex seen(labels.size());
+  TextIndex seen(labels.named());
   std::vector<std::string> outlines(batch);
   std::array<TextIndex::Number, batch> twins;
-  for (ClusterId first = 0; first < labels.size(); first += batch) {
-    std::vector<std::string_view> texts(std::min(batch, labels.size() - first));
+  for (ClusterId first = 0; first < labels.named(); first += batch) {
+    std::vector<std::string_view> texts(std::min(batch, labels.named() - first));
     for (ClusterId i = 0; i < texts.size(); ++i) {
       write_outline(labels.text(first + i), occurs[combining_accent], outlines[i]);
       texts[i] = trim_spaces(outlines[i]);

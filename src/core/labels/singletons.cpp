@@ -63,7 +63,7 @@ Matrix<Count> split_cells(const Matrix<Count>& counts, const std::vector<Cluster
 
 /// The kept labels, and then each singleton label once for each of its items.
 Labels repeated_labels(const Labels& labels, std::span<const ClusterId> starts) {
-  Labels result = labels.is_text() ? Labels::of_text() : Labels();
+  Labels result = labels.empty_like();
   for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
     const ClusterId end = cluster < starts.front() ? cluster + 1 : starts[cluster - starts.front() + 1];
     while (result.size() < end) result.append(labels, cluster);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -144,6 +145,12 @@ void MatrixBuilder::append(const Matrix<Count>& rows) {
 Matrix<Count> MatrixBuilder::finish() && {
   if (!arrays_.narrow_slots.empty()) arrays_.narrow_slots.resize(arrays_.starts.size() - 1, no_cluster);
   return Matrix<Count>(std::move(arrays_));
+}
+
+ClusterMap ClusterMap::keeping(ClusterId clusters) {
+  ClusterMap map{Buffer<ClusterId>(clusters), clusters};
+  std::iota(map.places.begin(), map.places.end(), 0);
+  return map;
 }
 
 Matrix<Count> regroup(Matrix<Count> counts, const ClusterMap& rows, const ClusterMap& columns,

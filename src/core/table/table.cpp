@@ -12,12 +12,12 @@ namespace {
 
 /// Removes the labels of the clusters without items, and says where the others go.
 ClusterMap drop_empty(Labels& labels, std::span<const Count> sizes) {
-  Labels kept = labels.is_text() ? Labels::of_text() : Labels();
+  Labels kept = labels.empty_like();
   ClusterMap map{Buffer<ClusterId>(sizes.size(), no_cluster)};
   for (ClusterId cluster = 0; cluster < sizes.size(); ++cluster) {
     if (sizes[cluster] == 0) continue;
     map.places[cluster] = map.size++;
-    labels.is_text() ? kept.append(labels.text(cluster)) : kept.append(labels.number(cluster));
+    kept.append(labels, cluster);
   }
   labels = std::move(kept);
   return map;

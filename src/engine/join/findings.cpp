@@ -115,14 +115,14 @@ OneSided FindingsReport::one_sided(const Findings& own) const {
     const std::uint64_t count = found.ids[side] = all.unmatched[side].ids;
     found.items[side] = all.unmatched[side].items;
     if (count == 0) continue;
-    found.text += fmt::format("{}{} {} only in {} ({}{})", found.text.empty() ? "" : ", and ", count,
-                              count == 1 ? "id is" : "ids are", sides[side].ids->description(),
-                              fmt::join(first_ids(side, all.unmatched[side].sample), ", "),
-                              count > most_examples ? ", ..." : "");
+    found.texts[side] = fmt::format(
+        "{} {} only in {} ({}{})", count, count == 1 ? "id is" : "ids are", sides[side].ids->description(),
+        fmt::join(first_ids(side, all.unmatched[side].sample), ", "), count > most_examples ? ", ..." : "");
   }
-  if (!found.text.empty() && found.ids[0] == sides[0].ids->size()) {
-    run.fail(fmt::format("no id is on both sides: {}; name the ids with {}, or give {}", found.text,
-                         run.options.wording.option("id"), run.options.wording.flag("by-position")));
+  if (found.ids[0] + found.ids[1] > 0 && found.ids[0] == sides[0].ids->size()) {
+    run.fail(fmt::format("no id is on both sides: {}; name the ids with {}, or give {}",
+                         found.text({true, true}), run.options.wording.option("id"),
+                         run.options.wording.flag("by-position")));
   }
   return found;
 }

@@ -33,7 +33,14 @@ struct Findings {
 struct OneSided {
   std::array<std::uint64_t, 2> ids{};
   std::array<Count, 2> items{};
-  std::string text;  // their numbers and some examples; empty if there are none
+  std::array<std::string, 2> texts;  // their number and some examples; empty if there are none
+
+  /// The texts of the chosen sides, as one clause.
+  [[nodiscard]] std::string text(std::array<bool, 2> sides) const {
+    const std::string left = sides[0] ? texts[0] : "";
+    const std::string right = sides[1] ? texts[1] : "";
+    return left + (left.empty() || right.empty() ? "" : ", and ") + right;
+  }
 };
 
 /// Says what all ranks found, in words that depend on neither their number nor the passes. Calls are

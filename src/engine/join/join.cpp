@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <random>
 
 #include "clustcmp/core/base/memory.hpp"
 #include "columns/flat_columns.hpp"
@@ -23,12 +22,6 @@ ColumnPtr open_ids(const IdColumns& ids, std::span<const StorePtr> stores,
   std::ranges::transform(ids.keys, parts.begin(),
                          [&](const std::string& key) { return store.column(key, ReadAs::cells); });
   return combined_column(std::move(parts), by_value);
-}
-
-/// Collective. Above every key of text, and hardly ever that of a number.
-Key draw_missing_key(const Ranks& ranks) {
-  std::random_device random;
-  return static_cast<Key>(ranks.all_max((Word{random()} << 32 | random()) >> 2 | Word{1} << 62));
 }
 
 /// Collective.
@@ -59,23 +52,26 @@ HashSplit split_for(const std::array<JoinSide, 2>& sides, const RecordFormat& fo
 
 }  // namespace
 
-JoinIds::JoinIds(const PlannedJoin& plan, std::span<const StorePtr> stores, const Run& run) {
+JoinIds::JoinIds(const PlannedJoin& plan, std::span<const StorePtr> stores, const Run& run,
+                 const std::array<ColumnPtr, 2>& files) {
   run.read([&] {
-    if (plan.are_whole_numbers) {
+    if (plan.are_whole_numbers && !files[0]) {
       columns = {open_ids(plan.left, stores, {false}), open_ids(plan.right, stores, {false})};
       are_integers = !is_text(columns[0]->type()) && columns[0]->type() == columns[1]->type();
     }
     if (!are_integers)
       columns = {open_ids(plan.left, stores, plan.by_value), open_ids(plan.right, stores, plan.by_value)};
+    for (std::size_t side = 0; side < 2 && files[0]; ++side)
+      columns[side] = combined_column({columns[side], files[side]}, {false, false});
     agree = plan.may_agree && !find_difference(*columns[0], *columns[1], run.crew());
   });
 }
 
-OneSided join(const JoinIds& ids, std::array<JoinSide, 2> sides, const std::string& way_out, const Run& run,
+OneSided join(const JoinIds& ids, std::array<JoinSide, 2> sides, Marks marks, const Run& run,
               const std::function<void(const MatchStream&)>& take) {
   sides[0].ids = ids.columns[0];
   sides[1].ids = ids.columns[1];
-  const RecordFormat format{ids.are_integers, draw_missing_key(run.ranks)};
+  const RecordFormat format{ids.are_integers, marks};
   const HashSplit split = split_for(sides, format, run);
   const FindingsReport report{sides, format, run};
   const auto share = [&](const JoinSide& side) { return side.ids->size() / split.passes / split.ranks; };
@@ -108,23 +104,22 @@ OneSided join(const JoinIds& ids, std::array<JoinSide, 2> sides, const std::stri
     };
     run.read([&] {
       run.inputs.check_all();
-      take({drain, std::min(share(sides[0]), share(sides[1])), format.missing});
+      take({drain, std::min(share(sides[0]), share(sides[1]))});
     });
     report.check_repeats(findings);
   }
-  OneSided one_sided = report.one_sided(findings);
-  if (!one_sided.text.empty() && !way_out.empty()) run.fail(one_sided.text + "; " + way_out);
-  return one_sided;
+  return report.one_sided(findings);
 }
 
-RowMap left_rows(const JoinIds& ids, const std::string& way_out, const Run& run) {
-  if (ids.agree) return nullptr;
+MatchedRows left_rows(const JoinIds& ids, const Run& run) {
+  if (ids.agree) return {};
+  OneSided one_sided;
   Buffer<std::uint32_t> rows;
   run.read([&] {
     if (std::max(ids.columns[0]->size(), ids.columns[1]->size()) >= no_row)
-      throw Error(
-          ids.description() +
-          ": features, and counts in a file of their own, can be joined with at most 4,294,967,294 ids");
+      throw Error(ids.description() +
+                  ": a list of the items, features, and columns in a third file can be joined for at most "
+                  "4,294,967,294 ids");
     KeyedColumn left(line_numbers("", ids.columns[0]->size(), 0), nullptr, run.execution);
     KeyedColumn right(line_numbers("", ids.columns[1]->size(), 0), nullptr, run.execution);
     rows.assign(ids.columns[1]->size(), no_row);
@@ -132,14 +127,15 @@ RowMap left_rows(const JoinIds& ids, const std::string& way_out, const Run& run)
       for (std::size_t i = 0; i < matches[0].size(); ++i)
         rows[matches[1][i]] = static_cast<std::uint32_t>(matches[0][i]);
     };
-    join(ids, {JoinSide{nullptr, {&left}}, JoinSide{nullptr, {&right}}}, way_out,
-         {run.options, run.inputs, Ranks(), run.execution}, [&](const MatchStream& stream) {
-           run.execution.for_each(run.execution.threads(), [&](std::size_t /*task*/, unsigned /*worker*/) {
-             stream.drain(note_rows);
-           });
-         });
+    const Ranks alone;
+    one_sided = join(ids, {JoinSide{nullptr, {&left}}, JoinSide{nullptr, {&right}}}, Marks::draw(alone),
+                     {run.options, run.inputs, alone, run.execution}, [&](const MatchStream& stream) {
+                       run.execution.for_each(
+                           run.execution.threads(),
+                           [&](std::size_t /*task*/, unsigned /*worker*/) { stream.drain(note_rows); });
+                     });
   });
-  return std::make_shared<const Buffer<std::uint32_t>>(std::move(rows));
+  return {std::make_shared<const Buffer<std::uint32_t>>(std::move(rows)), std::move(one_sided)};
 }
 
 }  // namespace clustcmp

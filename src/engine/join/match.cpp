@@ -17,6 +17,18 @@ std::size_t records_in(std::span<const Partitions::Chunk> runs, std::size_t widt
 
 void Matcher::note_unmatched(std::size_t side, const Word* record, std::size_t width) {
   findings_.unmatched[side].add(*record, sides_[side].counts != nullptr ? record[width - 1] : 1);
+  if (sides_[side].keeps_one_sided) one_sided_.emplace_back(side, record);
+}
+
+void Matcher::add_one_sided(std::size_t place, std::size_t side, const Word* record) {
+  const std::size_t room = keys_.size() / columns_.size();
+  Key* key = &keys_[place];
+  for (const std::size_t own : {0, 1}) {
+    for (std::size_t column = 0; column < sides_[own].columns(); ++column) {
+      const Key lacking = column < sides_[own].labels.size() ? absent_ : 1;
+      *std::exchange(key, key + room) = own == side ? static_cast<Key>(record[id_words_ + column]) : lacking;
+    }
+  }
 }
 
 /// The slot of a record's id, or the empty one where it belongs. The hash's top bits chose the partition.
@@ -82,7 +94,8 @@ Matches Matcher::match(const Partitions& left, const Partitions& right, std::siz
   const std::size_t left_records = records_in(runs_[0], left.width());
   const std::size_t right_records = records_in(runs_[1], right.width());
   const std::size_t most_entries = left_records + right_records;
-  const std::size_t room = std::min(left_records, right_records);
+  const bool keeps_any = sides_[0].keeps_one_sided || sides_[1].keeps_one_sided;
+  const std::size_t room = keeps_any ? most_entries : std::min(left_records, right_records);
   if (most_entries > UINT32_MAX / 2)
     throw Error("one part of the join has billions of ids; allow it less memory");
   entries_.resize(most_entries * left.width());
@@ -91,6 +104,7 @@ Matches Matcher::match(const Partitions& left, const Partitions& right, std::siz
   columns_.resize(sides_[0].columns() + sides_[1].columns());
   keys_.resize(room * columns_.size());
 
+  one_sided_.clear();
   std::size_t matches = 0;
   with_width(left.width(), [&](auto width) {
     index_left(width);
@@ -99,6 +113,7 @@ Matches Matcher::match(const Partitions& left, const Partitions& right, std::siz
   for (std::size_t entry = 0; entry < entry_count_; ++entry) {
     if (is_met_[entry] == 0) note_unmatched(0, &entries_[entry * left.width()], left.width());
   }
+  for (const auto& [side, record] : one_sided_) add_one_sided(matches++, side, record);
   for (std::size_t column = 0; column < columns_.size(); ++column)
     columns_[column] = {keys_.data() + column * room, matches};
   return columns_;

@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <random>
 #include <utility>
 
 namespace clustcmp {
@@ -24,7 +25,7 @@ void spread(const LabelRun& run, Key missing, Word* words, std::size_t step, Cha
     for (std::size_t place = 0; place < keys.size(); ++place) {
       const Key key = keys[place];
       words[place * step] = change(static_cast<Word>(key));
-      clashes += key == missing ? 1 : 0;
+      clashes += (key | 1) == (missing | 1) ? 1 : 0;
     }
     return clashes;
   };
@@ -35,6 +36,13 @@ void spread(const LabelRun& run, Key missing, Word* words, std::size_t step, Cha
 
 }  // namespace
 
+Marks Marks::draw(const Ranks& ranks) {
+  thread_local std::mt19937_64 random{std::random_device()()};
+  const Word own = random();
+  const auto missing = static_cast<Key>(ranks.all_max((own >> 2 | Word{1} << 62) & ~Word{1}));
+  return {missing, missing + 1};
+}
+
 IdReader::IdReader(const Column& ids, const RecordFormat& format)
     : size_(ids.size()), format_(format), coder_(ids.type()) {
   format.has_integer_ids ? void(integers_.emplace(ids, coder_)) : void(texts_.emplace(ids));
@@ -44,7 +52,7 @@ void IdReader::read(Range rows, Word* records, std::size_t width) {
   if (integers_) {
     const LabelRun run = integers_->read(flat_box(size_, rows.begin, rows.size()));
     met_empty_id_ |= !run.missing.empty();
-    return spread(run, format_.missing, records, width, [](Word id) { return mixed(id); });
+    return spread(run, format_.marks.missing, records, width, [](Word id) { return mixed(id); });
   }
   texts_.value().read(rows, [&](std::uint64_t /*row*/, Texts ids) {
     for (const std::string_view id : ids) {
@@ -84,7 +92,7 @@ std::span<const Word> RecordReader::read(Range rows) {
     kept_[column].texts.clear();
     const LabelRun run = labels_[column](box);
     if (column == 0 && counts_) unlabelled_.assign(run.missing.begin(), run.missing.end());
-    spread(run, format_.missing, words++, width);
+    spread(run, format_.marks.missing, words++, width);
   }
   if (!counts_) return records_;
   const std::span<const Count> counts = counts_->read(box, unlabelled_);

@@ -5,15 +5,24 @@
 #include "columns/text_reader.hpp"
 #include "engine/join/records.hpp"
 #include "engine/keyed_column.hpp"
+#include "ranks/ranks.hpp"
 
 namespace clustcmp {
+
+/// Keys that stand for no value. They are drawn anew for each run, above every key of text.
+struct Marks {
+  Key missing = 0;  // a label or id
+  Key absent = 0;   // the item is not on this side
+
+  /// Collective.
+  [[nodiscard]] static Marks draw(const Ranks& ranks);
+};
 
 /// What both sides' records have in common.
 struct RecordFormat {
   /// Integers are mixed into one word, which loses nothing. Any other id becomes a 128-bit hash of its text.
   bool has_integer_ids = false;
-  /// Stands for a missing label or id. It is drawn anew for each run, and is no key of text.
-  Key missing = 0;
+  Marks marks;
 
   [[nodiscard]] std::size_t id_words() const { return has_integer_ids ? 1 : 2; }
 };
@@ -23,6 +32,7 @@ struct JoinSide {
   ColumnPtr ids;
   std::vector<KeyedColumn*> labels = {};
   KeyedColumn* counts = nullptr;  // a record's last word, if any
+  bool keeps_one_sided = false;   // among the matches
 
   [[nodiscard]] std::size_t columns() const { return labels.size() + (counts != nullptr ? 1 : 0); }
 };

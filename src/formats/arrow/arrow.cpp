@@ -12,6 +12,7 @@
 #include "columns/flat_columns.hpp"
 #include "columns/stacked_column.hpp"
 #include "formats/arrow/file_facts.hpp"
+#include "formats/arrow/parquet_writer.hpp"
 #include "formats/files/partitions.hpp"
 #include "formats/names.hpp"
 #include "formats/saved_table.hpp"
@@ -200,7 +201,8 @@ class ArrowStore final : public Store {
     if (const auto decoder = field != schema.end() ? ArrowDecoder::of(field->format) : std::nullopt) {
       const auto place = static_cast<int>(field - schema.begin());
       LabelType type = decoder->type();
-      if (field->is_categorical && is_text(type) && are_exact) type = LabelType::exact_text;
+      if (is_text(type) && (facts.is_verbatim || (field->is_categorical && are_exact)))
+        type = LabelType::exact_text;
       // Categories are names, so 0.5 is a label.
       if (field->is_categorical && field->format.find_first_of("efg") == 0) type = LabelType::text;
       return arrow_file_column(files_[file], place, facts.borders, describe(file, name), type);
@@ -233,7 +235,10 @@ Format arrow_format() {
       .name = "arrow",
       .recognises = [](const InputFile&, std::string_view head) { return arrow_container(head).has_value(); },
       .open = [](const Opening& opening) -> StorePtr { return std::make_shared<ArrowStore>(opening); },
-      .has_partitions = true};
+      .has_partitions = true,
+      .table_extensions = {".parquet"},
+      .save_table = save_parquet_table,
+      .write_sheet = write_parquet_sheet};
 }
 
 }  // namespace clustcmp

@@ -108,7 +108,7 @@ std::optional<Container> arrow_container(std::string_view head) {
 }
 
 std::shared_ptr<const arrow_files::TableFile> ArrowFile::footer() const {
-  const auto open_table = CLUSTCMP_LATE("libclustcmp_arrow.so", clustcmp_open_table);  // on our run path
+  const auto open_table = CLUSTCMP_LATE(arrow_files::module_name, clustcmp_open_table);
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const arrow_files::TableFile> footer = footer_.lock();
   if (footer) return footer;

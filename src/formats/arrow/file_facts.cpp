@@ -11,7 +11,7 @@ namespace arrow_files {
 CLUSTCMP_PACKED(FieldSummary, name, type_name, format, is_categorical)
 }
 CLUSTCMP_PACKED(RangeIndex, name, start, step)
-CLUSTCMP_PACKED(FileFacts, schema, borders, index_names, range)
+CLUSTCMP_PACKED(FileFacts, schema, borders, index_names, range, is_verbatim)
 CLUSTCMP_PACKED(Footers, schemas, files)
 
 namespace {
@@ -56,6 +56,7 @@ Footers read_footers(std::span<const std::shared_ptr<const ArrowFile>> files, co
     const ArrowFile& file = *files[place];
     FileFacts& facts = footers.files[place];
     arrow_files::TableSummary summary = file.attempt([&] { return file.footer()->summary(); });
+    facts.is_verbatim = summary.is_verbatim;
     facts.borders = std::move(summary.borders);
     file.attempt([&] { add_pandas_index(summary.pandas, facts); });
     execution.report({"opening", place, files.size()});

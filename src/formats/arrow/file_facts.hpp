@@ -18,6 +18,7 @@ struct FileFacts {
   std::vector<std::uint64_t> borders;
   std::vector<std::string> index_names;  // of the fields that are pandas' index
   std::optional<RangeIndex> range;
+  bool is_verbatim = false;
 
   [[nodiscard]] std::uint64_t rows() const { return borders.back(); }
 };

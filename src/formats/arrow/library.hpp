@@ -8,11 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "formats/sheet.hpp"
+
 // All that passes between the program and module/, the one part that links Arrow's libraries. Loading those
 // takes longer than a small run, so the module is loaded when a file needs it. Its failures throw
 // std::exception with a reason that does not name the file.
 
 namespace clustcmp::arrow_files {
+
+inline constexpr const char* module_name = "libclustcmp_arrow.so";  // on our run path
+/// In the metadata of a saved table whose text must be read as it stands.
+inline constexpr std::string_view verbatim_key = "clustcmp.verbatim";
 
 struct FieldSummary {
   std::string name;
@@ -25,7 +31,8 @@ struct FieldSummary {
 
 struct TableSummary {
   std::vector<FieldSummary> fields;
-  std::string pandas;                     // the JSON that pandas leaves in a schema, or empty
+  std::string pandas;  // the JSON that pandas leaves in a schema, or empty
+  bool is_verbatim = false;
   std::vector<std::uint64_t> borders{0};  // the rows at which reading starts cheaply, and then their number
 };
 
@@ -52,8 +59,10 @@ enum class Container { parquet, ipc_file, ipc_stream };
 /// Opens the file, and hands over the descriptor.
 using OpenDescriptor = std::function<int()>;
 
-/// The module's one symbol.
+// The module's two symbols.
 extern "C" [[gnu::visibility("default")]] void clustcmp_open_table(Container container, OpenDescriptor open,
                                                                    std::shared_ptr<const TableFile>& table);
+extern "C" [[gnu::visibility("default")]] void clustcmp_write_parquet(const std::string& path,
+                                                                      const Sheet& sheet, bool is_verbatim);
 
 }  // namespace clustcmp::arrow_files

@@ -1,6 +1,7 @@
 #include "formats/files/output_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cerrno>
 #include <cstring>
@@ -10,6 +11,7 @@
 #include <set>
 
 #include "clustcmp/core/base/error.hpp"
+#include "formats/names.hpp"
 
 namespace clustcmp {
 namespace {
@@ -85,6 +87,16 @@ void OutputFile::commit() {
   } catch (const fs::filesystem_error& error) {
     throw_unwritable(path_, error.code().message());
   }
+}
+
+void check_extension(const std::string& option, const std::filesystem::path& path,
+                     const std::vector<std::string>& extensions) {
+  const auto is_it = [&](const std::string& extension) {
+    return same_name(extension, path.extension().native());
+  };
+  if (!path.has_extension() || std::ranges::any_of(extensions, is_it)) return;
+  throw UsageError(fmt::format("{} cannot write '{}': end its name in {}", option, path.string(),
+                               fmt::join(extensions, " or ")));
 }
 
 void check_writable(const std::vector<fs::path>& outputs) {

@@ -30,6 +30,10 @@ class OutputFile {
 
 [[noreturn]] void throw_unwritable(const std::filesystem::path& path, std::string_view reason);
 
+/// Throws UsageError unless the name has one of the extensions, in any case, or none.
+void check_extension(const std::string& option, const std::filesystem::path& path,
+                     const std::vector<std::string>& extensions);
+
 /// Throws Error if one of the outputs cannot be created, or two of them are the same file.
 void check_writable(const std::vector<std::filesystem::path>& outputs);
 

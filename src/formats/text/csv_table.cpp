@@ -1,9 +1,10 @@
 #include "formats/text/csv_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <charconv>
 #include <ostream>
+#include <utility>
 
 #include "clustcmp/core/base/error.hpp"
 #include "clustcmp/core/labels/csv_text.hpp"
@@ -67,7 +68,41 @@ void write_csv(std::ostream& out, const Matrix<Count>& counts, const Labels& row
   flush(0);
 }
 
+void append_cell(std::string& line, const SheetColumn& column, std::size_t row) {
+  const std::uint64_t word = column.words[row];
+  const auto append = [&](auto number) {
+    std::array<char, 32> digits;
+    line.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+  };
+  if (column.is_filled[row] == 0) return;
+  if (column.type == SheetColumn::Type::text) return append_csv_text(line, column.text(row));
+  if (column.type == SheetColumn::Type::real) return append(std::bit_cast<double>(word));
+  column.type == SheetColumn::Type::integer ? append(static_cast<Key>(word)) : append(word);
+}
+
 }  // namespace
+
+void write_csv_sheet(const fs::path& path, const Sheet& sheet) {
+  write_file(path, [&](std::ostream& out) {
+    std::string lines;
+    bool has_header = false;
+    const auto add_line = [&](const SheetBatch& batch, auto append) {
+      for (const SheetColumn& column : batch) {
+        append(column);
+        lines += ',';
+      }
+      lines.back() = '\n';
+    };
+    sheet([&](const SheetBatch& batch) {
+      lines.clear();
+      if (!std::exchange(has_header, true))
+        add_line(batch, [&](const SheetColumn& column) { append_csv_text(lines, column.name); });
+      for (std::size_t row = 0; row < batch.front().words.size(); ++row)
+        add_line(batch, [&](const SheetColumn& column) { append_cell(lines, column, row); });
+      out << lines;
+    });
+  });
+}
 
 void save_csv_table(const fs::path& path, const Table& table, const Labels& reference,
                     const Labels& candidate) {

@@ -168,7 +168,11 @@ StorePtr open_text_table(const Opening& opening, std::shared_ptr<const TextFiles
 }
 
 Format text_format(StorePtr (*open)(const Opening&)) {
-  return {.name = "text", .open = open, .table_extensions = {".csv"}, .save_table = save_csv_table};
+  return {.name = "text",
+          .open = open,
+          .table_extensions = {".csv"},
+          .save_table = save_csv_table,
+          .write_sheet = write_csv_sheet};
 }
 
 }  // namespace clustcmp

@@ -130,6 +130,14 @@ class TextColumn final : public Column {
 
   std::uint64_t grain() const override { return rows_->grain; }
 
+  std::vector<Shape> file_shapes() const override {
+    std::vector shapes(rows_->table->files().size(), Shape{0});
+    const std::vector<TextBlock>& blocks = rows_->table->index().blocks;
+    for (std::size_t block = 0; block < blocks.size(); ++block)
+      shapes[blocks[block].file][0] += rows_->starts[block + 1] - rows_->starts[block];
+    return shapes;
+  }
+
   std::optional<Range> held_items() const override {
     const std::optional<Range>& blocks = rows_->table->index().held_blocks;
     return blocks ? std::optional(Range{rows_->starts[blocks->begin], rows_->starts[blocks->end]})

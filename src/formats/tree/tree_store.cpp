@@ -17,7 +17,10 @@ namespace {
 class TreeStore final : public Store {
  public:
   TreeStore(const Opening& opening, OpenTree open, CheckMarks check)
-      : path_(opening.path), shards_{opening.files, opening.ranks, std::move(check)}, open_(std::move(open)) {
+      : path_(opening.path),
+        by_file_(opening.options.by_file),
+        shards_{opening.files, opening.ranks, std::move(check)},
+        open_(std::move(open)) {
     std::shared_ptr<const LabelTree> first;
     std::vector<std::string> keys;
     std::tie(is_saved_table_, found_, keys) = from_root(shards_.ranks, [&] {
@@ -89,10 +92,11 @@ class TreeStore final : public Store {
       return texts;
     });
     for (std::size_t place = 0; place < keys.size(); ++place)
-      columns_[keys[place]] = stacked_files(std::move(parts[place]), descriptions[place]);
+      columns_[keys[place]] = stacked_files(std::move(parts[place]), descriptions[place], by_file_);
   }
 
   std::string path_;
+  bool by_file_;
   Shards shards_;
   OpenTree open_;
   bool is_saved_table_ = false;
@@ -134,8 +138,8 @@ StorePtr array_store(const Opening& opening,
                      const std::function<OpenedShard(const std::filesystem::path&)>& open, CheckMarks check,
                      std::vector<std::string> axes) {
   std::vector<ColumnPtr> parts = Shards{opening.files, opening.ranks, std::move(check)}.parts(open).front();
-  return with_slices(
-      std::make_shared<ArrayStore>(stacked_files(std::move(parts), opening.path), std::move(axes)));
+  return with_slices(std::make_shared<ArrayStore>(
+      stacked_files(std::move(parts), opening.path, opening.options.by_file), std::move(axes)));
 }
 
 }  // namespace clustcmp

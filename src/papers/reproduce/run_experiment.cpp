@@ -19,7 +19,7 @@ Trial shared_trial(const Experiment& experiment, std::uint64_t seed, const Ranks
     counter.add(source);
     keyed = counter.freeze();
   });
-  LabelledCounts counts = merge_counts(std::move(keyed), {coder}, {coder}, ranks, execution);
+  LabelledCounts counts = merge_counts(std::move(keyed), {coder}, {coder}, {ranks, execution});
   const double count_seconds = clock.seconds();
   Trial trial;
   ranks.on_root([&] {

@@ -80,9 +80,11 @@ std::string scattered_section(const Side& side, const Side& other, const Cluster
       clusters.empty()
           ? fmt::format("<p>None: each {} cluster lies within one {} cluster.</p>", side.name, other.name)
           : fmt::format(
-                "<p>Ranked by their share of <code>{}</code>, which is {} nats in all. "
+                "<p>Ranked by their share of <code>{}</code>, which is {} {} in all. "
                 "A cluster's partner in the pairing is blue.</p>{}",
-                measure, index_figure(side.scores.vi), clusters_table(side, other, clusters, parts, measure));
+                measure, index_figure(side.scores.vi * side.reading.result.scores.units_per_nat()),
+                unit_name(side.reading.result.scores.in_bits),
+                clusters_table(side, other, clusters, parts, measure));
   return fmt::format("<section><h2>The {} clusters most {}</h2>{}</section>\n", side.name, verb, body);
 }
 

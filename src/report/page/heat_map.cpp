@@ -17,6 +17,9 @@ constexpr std::size_t least_labelled_cell = 11;
 constexpr std::size_t least_numbered_cell = 28;
 constexpr std::size_t character_width = 7;
 constexpr std::size_t title_room = 26;
+constexpr std::size_t least_map = 160;
+constexpr double title_baseline = 16;
+constexpr double margin = 8;
 
 constexpr std::size_t longest_label = 32;  // in characters
 constexpr std::size_t most_tooltips = 2000;
@@ -37,16 +40,19 @@ class HeatMap {
         sides_(sides),
         cell_(std::min(widest_cell, widest_map / std::max(grid.bins[0].size(), grid.bins[1].size()))) {}
 
-  [[nodiscard]] std::string svg() const {
-    const std::size_t left = label_room(0) + title_room;
-    const std::size_t top = (upright_columns() ? 2 * character_width : label_room(1)) + title_room;
-    const std::size_t width = std::max<std::size_t>(length(1), 160) + left + 2;
-    return fmt::format(
-        R"svg(<svg class="map" role="img" aria-label="Heat map of the table" width="{0}" viewBox="-{1} -{2} {0} {3}">)svg"
-        R"svg(<text class="title" transform="rotate(-90)" y="{4}" text-anchor="end">reference</text>)svg"
-        R"svg(<text class="title" y="{5}">candidate</text>{6}{7}{8}{9}{10}</svg>)svg",
-        width, left, top, std::max<std::size_t>(length(0), 80) + top + 2, 14 - real(left), 14 - real(top),
-        shaded_cells(), frame(), axis(0), axis(1), cell_details());
+  /// It needs no style sheet, so that any program can show it.
+  [[nodiscard]] Picture picture() const {
+    const double left = real(label_room(0) + title_room);
+    const double top = real((upright_columns() ? 2 * character_width : label_room(1)) + title_room);
+    constexpr std::string_view title = "font-size='13' font-weight='600' fill='#1c2430'";
+    return {real(std::max(length(1), least_map)) + left + margin,
+            real(std::max(length(0), least_map / 2)) + top + margin,
+            fmt::format("<g transform='translate({} {})' font-size='11' fill='#47515f'>{}{}{}{}{}{}{}</g>\n",
+                        left, top,
+                        svg_text(0, title_baseline - left, "end", "reference",
+                                 fmt::format("transform='rotate(-90)' {}", title)),
+                        svg_text(0, title_baseline - top, "start", "candidate", title), shaded_cells(),
+                        frame(), axis(0), axis(1), cell_details())};
   }
 
  private:
@@ -64,8 +70,7 @@ class HeatMap {
   [[nodiscard]] std::size_t label_room(int side) const {
     std::size_t characters = 1;
     for (const Bin& bin : grid_.bins[side]) {
-      if (labelled(bin))
-        characters = std::max(characters, printable(sides_[side].labels.name(bin.first)).size());
+      if (labelled(bin)) characters = std::max(characters, sides_[side].text(bin.first).size());
     }
     return (std::min(characters, longest_label) + 1) * character_width;
   }
@@ -106,8 +111,9 @@ class HeatMap {
     std::string dashes;
     if (paired < length(0)) dashes += fmt::format("M0 {}H{}", paired, length(1));
     if (paired < length(1)) dashes += fmt::format("M{} 0V{}", paired, length(0));
-    return fmt::format(R"(<rect class="frame" width="{}" height="{}"/><path class="dashes" d="{}"/>)",
-                       length(1), length(0), dashes);
+    return fmt::format(
+        R"(<rect fill="none" stroke="#b9c1cb" width="{}" height="{}"/><path fill="none" stroke="#66707e" stroke-dasharray="4 3" d="{}"/>)",
+        length(1), length(0), dashes);
   }
 
   /// The paired clusters' labels and then the unpaired ones', or for either a caption in their place.
@@ -155,12 +161,13 @@ class HeatMap {
     for_each_filled([&](std::size_t row, std::size_t column) {
       const Count count = grid_.at(row, column);
       if (cell_ >= least_numbered_cell) {
-        svg += fmt::format(R"(<text class="count{}" x="{}" y="{}" dy=".35em">{}</text>)",
-                           shade(row, column) >= first_dark_shade ? " light" : "", column * cell_ + cell_ / 2,
-                           row * cell_ + cell_ / 2, short_count(real(count)));
+        svg += fmt::format(
+            R"(<text class="count" fill="{}" text-anchor="middle" x="{}" y="{}" dy=".35em">{}</text>)",
+            shade(row, column) >= first_dark_shade ? "#fff" : "#1c2430", column * cell_ + cell_ / 2,
+            row * cell_ + cell_ / 2, short_count(real(count)));
       }
       svg += fmt::format(
-          R"(<rect class="tip" x="{0}" y="{1}" width="{2}" height="{2}"><title>{3} → {4}: {5}</title></rect>)",
+          R"(<rect class="tip" fill-opacity="0" x="{0}" y="{1}" width="{2}" height="{2}"><title>{3} → {4}: {5}</title></rect>)",
           column * cell_, row * cell_, cell_, name(0, grid_.bins[0][row]), name(1, grid_.bins[1][column]),
           counted(count, "item"));
     });
@@ -172,15 +179,28 @@ class HeatMap {
   std::size_t cell_;
 };
 
-std::string legend() {
-  std::string html = R"(<table class="legend"><tr><th>share of the row)";
-  for (const double share : shade_shares) html += fmt::format("<td>{:g}%", 100 * share);
-  for (const auto& [name, shades] :
-       {std::pair("in a pair", paired_shades), std::pair("elsewhere", other_shades)}) {
-    html += fmt::format("<tr><th>{}", name);
-    for (const std::string_view shade : shades) html += fmt::format(R"(<td style="background:{}">)", shade);
+Picture legend() {
+  constexpr double left = 104;
+  constexpr double step = 32;
+  constexpr double line = 16;
+  std::string svg = svg_text(left - margin, line, "end", "share of the row") +
+                    svg_text(left - margin, 2 * line, "end", "in a pair") +
+                    svg_text(left - margin, 3 * line, "end", "elsewhere");
+  for (std::size_t shade = 0; shade < shade_shares.size(); ++shade) {
+    const double x = left + step * real(shade);
+    svg += svg_text(x, line, "start", fmt::format("{:g}%", 100 * shade_shares[shade]));
+    for (const auto& [row, shades] : {std::pair(1, paired_shades), std::pair(2, other_shades)})
+      svg += fmt::format("<rect x='{}' y='{}' width='{}' height='{}' fill='{}'/>", x, row * line + margin / 2,
+                         step - 1, line - 1, shades[shade]);
   }
-  return html + "</table>";
+  return {left + step * shade_shares.size() + margin, 3 * line + 2 * margin,
+          "<g font-size='10.5' fill='#66707e'>" + svg + "</g>\n"};
+}
+
+std::string embedded(const Picture& picture, std::string_view name, std::string_view label) {
+  return fmt::format(
+      R"(<svg class="{0}" role="img" aria-label="{1}" width="{2}" viewBox="0 0 {2} {3}">{4}</svg>)", name,
+      label, picture.width, picture.height, picture.markup);
 }
 
 std::string remarks(const HeatGrid& grid) {
@@ -196,12 +216,17 @@ std::string remarks(const HeatGrid& grid) {
 
 }  // namespace
 
+std::vector<Picture> heat_map(const HeatGrid& grid, const Sides& sides) {
+  return {HeatMap(grid, sides).picture(), legend()};
+}
+
 std::string heat_map_section(const HeatGrid& grid, const Sides& sides) {
   return fmt::format(
       "<section><h2>Where the items go</h2><p>Rows are reference clusters, largest first, and their "
       "partners lie on the diagonal.{}</p>\n"
       "<figure>{}{}</figure></section>\n",
-      remarks(grid), HeatMap(grid, sides).svg(), legend());
+      remarks(grid), embedded(HeatMap(grid, sides).picture(), "map", "Heat map of the table"),
+      embedded(legend(), "legend", "Its legend"));
 }
 
 }  // namespace clustcmp::page

@@ -6,11 +6,13 @@
 #include "report/headline.hpp"
 #include "report/markup.hpp"
 #include "report/page/sections.hpp"
+#include "report/tables.hpp"
 
 namespace clustcmp::page {
 namespace {
 
 constexpr std::size_t most_cards = 8;
+constexpr std::size_t longest_group = 120;
 
 std::string share_of(double part, double whole) { return escape_markup(percent(part / whole)); }
 
@@ -28,10 +30,27 @@ std::string verdict(const Scores& scores, const NamedPairing& named, double spli
       share_of(merge, split + merge));
 }
 
-std::string card(const IndexValue& index) {
+std::string summary_of(const IndexSpec& spec, const Scores& scores) {
+  return fmt::format("{}{}", spec.summary,
+                     spec.range.is_information ? fmt::format(", in {}", unit_name(scores.in_bits)) : "");
+}
+
+std::string figures_table(const std::vector<TextRow>& rows) {
+  std::string html = R"(<div class="wide"><table>)";
+  for (const TextRow& row : rows) {
+    const std::string_view tag = &row == rows.data() ? "th" : "td";
+    html += fmt::format("<tr><{}><bdi>{}</bdi>", tag, escape_markup(shortened(row[0], longest_group)));
+    for (const std::string& cell : std::span(row).subspan(1))
+      html += fmt::format(R"(<{} class="n">{})", tag, escape_markup(cell));
+    html += '\n';
+  }
+  return html + "</table></div>";
+}
+
+std::string card(const IndexValue& index, const Scores& scores) {
   const IndexSpec& spec = find_index(index.name);
   return fmt::format(R"(<div class="card"><code>{}</code><b>{}</b>{}<small>{}</small></div>)", spec.name,
-                     index_figure(index.value), spec.summary, spec.range.text);
+                     index_figure(index.value), summary_of(spec, scores), spec.range.text);
 }
 
 }  // namespace
@@ -40,10 +59,32 @@ std::string scores_section(const Scores& scores, const NamedPairing& pairing, co
   const std::vector<IndexValue> shown =
       scores.indices.size() > most_cards ? headline_indices(scores.indices) : scores.indices;
   std::string cards;
-  for (const IndexValue& index : shown) cards += card(index);
+  for (const IndexValue& index : shown) cards += card(index, scores);
   return fmt::format(R"(<section><p class="verdict">{}</p><div class="cards">{}</div></section>)"
                      "\n",
                      verdict(scores, pairing, sides[0].scores.vi, sides[1].scores.vi), cards);
+}
+
+std::string objects_section(const Scores& scores) {
+  if (scores.objects.empty()) return {};
+  const ObjectScores& first = scores.objects.front();
+  return fmt::format(
+      "<section><h2>Objects</h2><p>The reference has {} and the candidate {}. Two match if their "
+      "intersection over "
+      "union (IoU) reaches the threshold. TP are the matches, and FP and FN the candidate's and the "
+      "reference's objects "
+      "without one.</p>{}</section>\n",
+      counted(first.true_positives + first.false_negatives, "object"),
+      with_commas(first.true_positives + first.false_positives), figures_table(object_rows(scores)));
+}
+
+std::string groups_section(const Result& result) {
+  if (!result.has_groups) return {};
+  const auto [rows, remark] = group_rows(result);
+  return fmt::format(
+      "<section><h2>Groups</h2><p>Each is scored by itself. Its clusters are the reference's and the "
+      "candidate's. {}</p>{}</section>\n",
+      remark.empty() ? "" : remark + ".", figures_table(rows));
 }
 
 std::string all_scores_section(const Scores& scores) {
@@ -59,7 +100,7 @@ std::string all_scores_section(const Scores& scores) {
     const IndexSpec& spec = find_index(name);
     html += fmt::format(R"(<tr><td><code>{}</code><td class="n">{}<td>{}<td><small>{}</small>)"
                         "\n",
-                        name, index_figure(value), spec.summary, spec.range.text);
+                        name, index_figure(value), summary_of(spec, scores), spec.range.text);
   }
   return html + "</table></section>\n";
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "clustcmp/core/indices/clusters.hpp"
+#include "engine/reading.hpp"
 #include "report/markup.hpp"
 
 namespace clustcmp::page {
@@ -10,15 +10,22 @@ namespace clustcmp::page {
 /// One of the two clusterings, so that the page treats rows and columns with the same code.
 struct Side {
   std::string_view name;
-  const Labels& labels;
+  const Reading& reading;
+  std::size_t place;
   std::span<const Count> sizes;
   std::span<const ClusterId> partners;  // no_cluster for a cluster left unpaired
   const SideScores& scores;
 
-  [[nodiscard]] ClusterId clusters() const { return labels.size(); }
+  [[nodiscard]] ClusterId clusters() const { return sizes.size(); }
+  /// With its file, if labels are local to those.
+  [[nodiscard]] std::string text(ClusterId cluster) const {
+    const Labels& labels = reading.labels(place);
+    return printable((reading.has_local_labels() ? reading.group_name(place, cluster) + ": " : "") +
+                     (labels.has_name(cluster) ? labels.name(cluster) : "(absent)"));
+  }
   /// A cluster's label as markup, cut short after that many characters.
   [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = 120) const {
-    const std::string whole = printable(labels.name(cluster));
+    const std::string whole = text(cluster);
     const std::string start = fmt::format("{:.{}}", whole, longest);
     return escape_markup(start) + (start.size() < whole.size() ? "…" : "");
   }

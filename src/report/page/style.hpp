@@ -22,7 +22,8 @@ th, td { padding: 5px 18px 5px 0; vertical-align: top }
 tr + tr td { border-top: 1px solid #eef1f4 }
 bdi { overflow-wrap: anywhere }
 .n { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
-.sources, .sizes, .legend { width: auto }
+.wide { overflow-x: auto }
+.sources, .sizes { width: auto }
 .sources td, .sources tr + tr td { padding-block: 1px; border: 0 }
 .sizes { align-self: center }
 .reference { color: #0b7f6e; stroke: #0b7f6e }
@@ -38,19 +39,12 @@ bdi { overflow-wrap: anywhere }
 
 svg { max-width: 100%; height: auto; font-size: 11px; fill: #47515f }
 svg .title { font-size: 13px; font-weight: 600; fill: #1c2430 }
-.frame, .dashes, .grid, .curve { fill: none }
+.frame, .grid, .curve { fill: none }
 .frame { stroke: #b9c1cb }
-.dashes { stroke: #66707e; stroke-dasharray: 4 3 }
 .grid { stroke: #e6eaee }
 .curve { stroke-width: 2.5; stroke-linejoin: round; opacity: .85 }
 .curve.candidate { stroke-width: 1.8 }
-.count { fill: #1c2430; text-anchor: middle }
-.count.light { fill: #fff }
-.tip { fill: transparent }
 .tip:hover { stroke: #1c2430 }
-.legend { border-collapse: separate; border-spacing: 1px 2px; color: #66707e; font-size: 10.5px }
-.legend th { padding: 0 8px 0 0; font-size: 11px; font-weight: 400; text-align: right }
-.legend td, .legend tr + tr td { width: 31px; padding: 0; border: 0 }
 
 .clusters { margin-bottom: 18px; font-size: 14px }
 .clusters td:first-child, .parts bdi { font-weight: 600 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -26,6 +27,8 @@ class Execution {
 
   [[nodiscard]] unsigned threads() const { return threads_; }
   [[nodiscard]] Execution with_threads(unsigned threads) const { return Execution(threads, observer_); }
+  /// The execution for one part of a job, whose name then opens each stage of its progress.
+  [[nodiscard]] Execution within(std::string part) const;
 
   /// Runs `work(task, worker)` for each task below `tasks`, handed out in order. Workers are numbered
   /// below threads(), and worker 0 is the caller. After an exception no new task starts, and that of

@@ -25,8 +25,13 @@ struct ClusterScore {
   PreciseSum vi;  // its term of its side's vi: alike for clusters with the same parts in any order
   Count overlap = 0;
   ClusterId best = no_cluster;  // the cluster that it overlaps most
-  ClusterId parts = 0;
+  ClusterId parts : 31 = 0;
+  ClusterId shares_another : 1 = 0;  // a cluster that it overlaps has more items than that
 };
+
+/// What happened to a cluster of `side` on the way from the reference to the candidate: it is the "same", or
+/// was "merged", "split" or "mixed".
+[[nodiscard]] std::string_view change_of(const ClusterScore& score, std::size_t side);
 
 struct SideScores {
   double vi = 0;  // vi_split for the reference and vi_merge for the candidate, in nats
@@ -35,6 +40,14 @@ struct SideScores {
 
 /// Takes one pass over the cells.
 [[nodiscard]] BySide<SideScores> cluster_scores(const Table& table);
+
+struct SideCluster {
+  std::uint32_t side;
+  ClusterId cluster;
+};
+
+/// The clusters of both sides, from the largest `vi` down. Of equals the reference's come first.
+[[nodiscard]] Buffer<SideCluster> by_largest_vi(const BySide<SideScores>& scores);
 
 using PartsByCluster = std::map<ClusterId, std::vector<Part>>;
 /// Up to `most` parts of each chosen cluster, from the largest down. Takes one pass over the cells.

@@ -92,6 +92,8 @@ class Comparison {
   const Information& expected_information();
   const ShareSums& shares();
   const ChiValues& chi();
+  /// The number of clusters that both sides have, with exactly the same items.
+  ClusterId same_clusters();
 
   Count optimal_weight();
   /// Spares optimal_weight() its work.
@@ -109,6 +111,7 @@ class Comparison {
   std::optional<Information> expected_information_;
   std::optional<ShareSums> shares_;
   std::optional<ChiValues> chi_;
+  std::optional<ClusterId> same_clusters_;
   std::optional<Count> optimal_weight_;
 };
 

@@ -14,7 +14,8 @@ enum class IndexNeeds { sums, optimal_pairing, own_pairing };
 /// The values that an index takes.
 struct IndexRange {
   std::string_view text;
-  std::optional<double> best;  // what identical partitions get; nothing if they keep the formula's value
+  std::optional<double> best;   // what identical partitions get; nothing if they keep the formula's value
+  bool is_information = false;  // in nats, unless bits are asked for
 };
 
 struct IndexSpec {
@@ -26,6 +27,9 @@ struct IndexSpec {
 
   /// The index's value, or nothing where it is undefined.
   [[nodiscard]] std::optional<double> operator()(Comparison& comparison) const;
+  [[nodiscard]] bool lower_is_better() const { return range.best == 0 || name == "chi_gap"; }
+  /// True if swapping the two sides changes nothing.
+  [[nodiscard]] bool is_symmetric() const;
 };
 
 /// Every index, family by family.

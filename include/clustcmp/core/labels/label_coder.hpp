@@ -36,6 +36,9 @@ struct DecodedKeys {
   ClusterMap clusters;  // by position among the keys
 };
 
+/// Sends the keys that have no cluster to the one without a name, which is the last and is added if need be.
+void keep_dropped(DecodedKeys& side);
+
 /// Turns one side's labels into keys for counting.
 class LabelEncoder {
  public:
@@ -43,6 +46,10 @@ class LabelEncoder {
   virtual ~LabelEncoder() = default;
 
   [[nodiscard]] LabelType type() const { return type_; }
+  /// What a number's key lacks of it.
+  [[nodiscard]] WholeNumber offset() const {
+    return type_ == LabelType::unsigned_integer ? unsigned_key_offset : 0;
+  }
 
   /// Writes the key of each text, trimmed of spaces, to `keys`. A plain_number is its own key, and other
   /// texts count down from -1 as `number` says. An empty one decodes as missing.
@@ -87,6 +94,11 @@ class LabelCoder final : public LabelEncoder {
 
   std::unique_ptr<TextIndex> dictionary_;
 };
+
+/// Decodes keys that may repeat, through a `decode` for distinct ones that ascend.
+[[nodiscard]] DecodedKeys decode_in_any_order(std::span<const Key> keys,
+                                              const std::function<DecodedKeys(Buffer<Key>)>& decode,
+                                              const Execution& execution);
 
 /// Puts counts under their labels. Items with a missing label drop out.
 [[nodiscard]] LabelledCounts label_counts(Matrix<Count> counts, DecodedKeys reference, DecodedKeys candidate,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -11,6 +12,7 @@
 namespace clustcmp {
 
 /// The labels of one side's clusters: all whole numbers, ordered by value, or all text, ordered by bytes.
+/// A cluster has no name if it stands for items that the side lacks.
 class Labels {
  public:
   Labels() = default;
@@ -18,6 +20,8 @@ class Labels {
   Labels(Buffer<Key> keys, WholeNumber offset);
   /// Texts that lie end to end in `bytes`.
   [[nodiscard]] static Labels of_text(Buffer<Key> ends = {}, Buffer<char> bytes = {});
+
+  [[nodiscard]] Labels empty_like() const { return is_text_ ? of_text() : Labels(); }
 
   void reserve(std::size_t labels) { words_.reserve(labels); }
   /// Keeps its kind and its room.
@@ -28,11 +32,18 @@ class Labels {
   }
   void append(std::string_view text);
   void append(const Labels& other, ClusterId cluster) {
+    if (!other.has_name(cluster)) return append_unnamed();
     other.is_text() ? append(other.text(cluster)) : append(other.number(cluster));
   }
+  void append_unnamed();
 
   [[nodiscard]] bool is_text() const { return is_text_; }
   [[nodiscard]] ClusterId size() const { return static_cast<ClusterId>(words_.size()); }
+  [[nodiscard]] bool has_name(ClusterId cluster) const {
+    return cluster >= unnamed_.size() || !unnamed_[cluster];
+  }
+  /// The number of clusters before the first without a name.
+  [[nodiscard]] ClusterId named() const { return std::min(size(), first_unnamed_); }
   [[nodiscard]] WholeNumber number(ClusterId cluster) const {
     const bool is_negative = words_[cluster] < 0 && cluster < negative_.size() && negative_[cluster];
     return is_negative ? WholeNumber{words_[cluster]} : static_cast<std::uint64_t>(words_[cluster]);
@@ -41,7 +52,7 @@ class Labels {
     const Key begin = cluster == 0 ? 0 : words_[cluster - 1];
     return {bytes_.data() + begin, static_cast<std::size_t>(words_[cluster] - begin)};
   }
-  /// A label of either kind, as people read it.
+  /// A label of either kind, as people read it. Empty for a cluster without a name.
   [[nodiscard]] std::string name(ClusterId cluster) const;
 
   bool operator==(const Labels&) const = default;
@@ -53,6 +64,8 @@ class Labels {
   Buffer<Key> words_;           // each number's low 64 bits, or where each text ends in bytes_
   std::vector<bool> negative_;  // the 65th bit of each number, up to the last negative one
   Buffer<char> bytes_;
+  std::vector<bool> unnamed_;  // up to the last such cluster
+  ClusterId first_unnamed_ = no_cluster;
 };
 
 }  // namespace clustcmp

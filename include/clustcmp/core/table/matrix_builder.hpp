@@ -30,6 +30,9 @@ class MatrixBuilder {
 struct ClusterMap {
   Buffer<ClusterId> places;
   ClusterId size = 0;  // the number of places
+
+  /// Each cluster stays where it is.
+  [[nodiscard]] static ClusterMap keeping(ClusterId clusters);
 };
 
 /// Reorders, merges and drops rows and columns.

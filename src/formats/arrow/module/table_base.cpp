@@ -64,6 +64,7 @@ TableSummary TableBase::summary_of(const arrow::Schema& schema, std::int64_t str
   TableSummary summary;
   for (const auto& field : schema.fields()) summary.fields.push_back(summary_of_field(*field));
   if (schema.metadata()) summary.pandas = schema.metadata()->Get("pandas").ValueOr("");
+  summary.is_verbatim = schema.metadata() && schema.metadata()->Contains(verbatim_key);
   for (std::int64_t row = 0; row < starts_.back();) {
     row += std::min(stride, group_start(group_of(row) + 1) - row);
     summary.borders.push_back(row);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "clustcmp/core/base/range.hpp"
+#include "clustcmp/core/labels/label_coder.hpp"
+
+namespace clustcmp {
+
+class KeyIndex;
+
+/// Finds the cluster that a coder's key stands for. Threads may share it.
+class LabelFinder {
+ public:
+  /// Looks among some `clusters` of `labels`. Of those that share a label it finds the first.
+  LabelFinder(const Labels& labels, Range clusters, LabelCoder& coder);
+  LabelFinder(const Labels& labels, LabelCoder& coder) : LabelFinder(labels, {0, labels.size()}, coder) {}
+  LabelFinder(LabelFinder&&) noexcept;
+  ~LabelFinder();
+
+  /// no_cluster if none has that label.
+  [[nodiscard]] ClusterId find(Key key) const;
+  /// The same for each key. The items at the `missing` places have none.
+  void find(const Keys& keys, std::span<const std::uint32_t> missing, std::vector<ClusterId>& clusters) const;
+
+ private:
+  LabelCoder& coder_;
+  bool are_numbers_;
+  std::unique_ptr<KeyIndex> index_;
+  Buffer<ClusterId> clusters_;
+};
+
+/// The keys that a coder of text gives some `clusters` of `labels`.
+[[nodiscard]] Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder);
+
+}  // namespace clustcmp

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "clustcmp/core/labels/label_finder.hpp"
+
+namespace clustcmp {
+
+/// New names for labels, row by row and in any order. A label that it lacks stays.
+struct Renaming {
+  Labels from;
+  Labels to;
+};
+
+/// Gives the keys of one coder as those of their new names in another, which is of text. Threads may share
+/// it.
+class KeyRenamer {
+ public:
+  KeyRenamer(const Renaming& renaming, LabelCoder& before, LabelCoder& after)
+      : finder_(renaming.from, before),
+        targets_(text_keys(renaming.to, {0, renaming.to.size()}, after)),
+        before_(before),
+        after_(after) {}
+
+  [[nodiscard]] Key operator()(Key key) const;
+
+ private:
+  LabelFinder finder_;
+  Buffer<Key> targets_;
+  LabelCoder& before_;
+  LabelCoder& after_;
+};
+
+/// The first row whose label an earlier row gives another name, if any.
+[[nodiscard]] std::optional<ClusterId> find_second_name(const Renaming& renaming);
+
+struct RenamedLabels {
+  DecodedKeys side;
+  ClusterId renamed = 0;  // how many of the labels the table has
+};
+
+/// Numbers stay numbers if all new names are.
+[[nodiscard]] RenamedLabels rename(const Labels& labels, const Renaming& renaming,
+                                   const Execution& execution);
+
+}  // namespace clustcmp

@@ -1,0 +1,79 @@
+#include "clustcmp/core/labels/label_finder.hpp"
+
+#include <fmt/format.h>
+
+#include "core/count/key_index.hpp"
+
+namespace clustcmp {
+namespace {
+
+Key key_of_numeral(WholeNumber number, LabelCoder& coder) {
+  if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
+  const std::string digits = fmt::to_string(number);
+  const std::string_view text = digits;
+  Key key = 0;
+  coder.encode({&text, 1}, {&key, 1});
+  return key;
+}
+
+/// For a coder of numbers.
+std::optional<Key> key_of_number(const Labels& labels, ClusterId cluster, WholeNumber offset) {
+  const auto number = labels.is_text() ? parse_whole_number(labels.text(cluster)) : labels.number(cluster);
+  const WholeNumber key = number.value_or(0) - offset;
+  return number && key == static_cast<Key>(key) ? std::optional(static_cast<Key>(key)) : std::nullopt;
+}
+
+}  // namespace
+
+Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder) {
+  Buffer<Key> keys(clusters.size());
+  Buffer<std::string_view> texts;
+  for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+    labels.is_text() ? texts.push_back(labels.text(cluster))
+                     : void(keys[cluster - clusters.begin] = key_of_numeral(labels.number(cluster), coder));
+  }
+  coder.encode(texts, keys);
+  return keys;
+}
+
+LabelFinder::LabelFinder(const Labels& labels, Range clusters, LabelCoder& coder)
+    : coder_(coder), are_numbers_(!labels.is_text()), index_(std::make_unique<KeyIndex>()) {
+  const Buffer<Key> keys = is_text(coder.type()) ? text_keys(labels, clusters, coder) : Buffer<Key>();
+  for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+    if (!labels.has_name(cluster)) continue;
+    const auto key =
+        keys.empty() ? key_of_number(labels, cluster, coder.offset()) : keys[cluster - clusters.begin];
+    if (key) index_->insert(*key);
+    clusters_.resize(index_->keys().size(), cluster);
+  }
+}
+
+LabelFinder::LabelFinder(LabelFinder&&) noexcept = default;
+LabelFinder::~LabelFinder() = default;
+
+ClusterId LabelFinder::find(Key key) const {
+  ClusterId place = index_->find(key);
+  if (place == no_cluster && key < 0 && are_numbers_ && is_text(coder_.type())) {  // such as 3.0
+    if (const auto number = parse_whole_number(coder_.text_while_encoding(key)))
+      place = index_->find(key_of_numeral(*number, coder_));
+  }
+  return place == no_cluster ? no_cluster : clusters_[place];
+}
+
+void LabelFinder::find(const Keys& keys, std::span<const std::uint32_t> missing,
+                       std::vector<ClusterId>& clusters) const {
+  clusters.assign(size(keys), 0);
+  for (const std::uint32_t place : missing) clusters[place] = no_cluster;
+  const auto find_all = [&](auto values) {
+    std::optional<Key> last;
+    ClusterId found = no_cluster;
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      if (clusters[place] == no_cluster) continue;
+      if (last != values[place]) found = find(last.emplace(values[place]));
+      clusters[place] = found;
+    }
+  };
+  std::visit(find_all, keys);
+}
+
+}  // namespace clustcmp

@@ -1,0 +1,218 @@
+#include "engine/list_items.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace clustcmp {
+namespace {
+
+using Type = SheetColumn::Type;
+
+Key key_at(const Keys& keys, std::size_t place) {
+  return std::visit([place](auto values) -> Key { return values[place]; }, keys);
+}
+
+/// One side's labels of a block of items.
+class SideLabels {
+ public:
+  SideLabels(const Reading& reading, std::size_t side, LabelCoder& coder)
+      : reading_(reading),
+        side_(side),
+        coder_(coder),
+        ignored_(reading.ignored_labels[side].begin(), reading.ignored_labels[side].end()) {}
+
+  void start(const LabelRun& run) {
+    run_ = run;
+    is_missing_.assign(size(run.keys), false);
+    for (const std::uint32_t place : run.missing) is_missing_[place] = true;
+  }
+
+  /// Goes to an item of a file. Returns false if its label is ignored.
+  bool go_to(std::size_t place, std::size_t file) {
+    if (!finder_ || file != file_) {
+      const std::vector<ClusterId>& starts = reading_.group_starts[side_];
+      finder_.emplace(labels(),
+                      starts.empty() ? Range{0, labels().size()} : Range{starts[file], starts[file + 1]},
+                      coder_);
+      file_ = file;
+    }
+    name_.clear();
+    cluster_ = is_missing_[place] ? no_cluster : finder_->find(key_at(run_.keys, place));
+    if (is_missing_[place] || cluster_ != no_cluster) return true;
+    // None of the items with this label was compared.
+    coder_.spell(key_at(run_.keys, place), name_);
+    if (ignored_.contains(name_)) return false;
+    if (labels().is_text()) return true;
+    number_ = parse_whole_number(name_);
+    name_ = number_ ? fmt::to_string(*number_) : "";
+    return !ignored_.contains(name_);
+  }
+
+  [[nodiscard]] ClusterId cluster() const { return cluster_; }
+
+  void add_to(SheetColumn& column) const {
+    if (name_.empty()) return column.add_label(labels(), cluster_);
+    labels().is_text() ? column.add_text(name_) : column.add_number(number_.value_or(0));
+  }
+
+ private:
+  [[nodiscard]] const Labels& labels() const { return reading_.labels(side_); }
+
+  const Reading& reading_;
+  std::size_t side_;
+  LabelCoder& coder_;
+  std::set<std::string> ignored_;
+  std::optional<LabelFinder> finder_;
+  std::size_t file_ = 0;
+  LabelRun run_;
+  std::vector<bool> is_missing_;
+  ClusterId cluster_ = no_cluster;
+  std::string name_;
+  std::optional<WholeNumber> number_;
+};
+
+Type type_of_ids(const Column& ids) {
+  if (is_text(ids.type())) return Type::text;
+  return ids.type() == LabelType::unsigned_integer ? Type::unsigned_integer : Type::integer;
+}
+
+class ItemLister {
+ public:
+  ItemLister(const LinedUp& input, const Reading& reading, const Pairing<Count>& pairing, const Run& run,
+             const TakeBatch& take)
+      : input_(input),
+        reading_(reading),
+        run_(run),
+        new_labels_(reading, &pairing),
+        sheet_(columns(), take) {}
+
+  void list() {
+    const RowMap to_reference = input_.is_joined() ? left_rows(input_.ids().value(), run_).rows : nullptr;
+    list_side(1, to_reference, [&](bool has_other) { return has_other || run_.options.all_items; });
+    if (to_reference && run_.options.all_items)
+      list_side(0, inverted(to_reference, input_.reference().size()),
+                [](bool has_other) { return !has_other; });
+    run_.inputs.check_all();
+    sheet_.finish();
+  }
+
+ private:
+  [[nodiscard]] SheetBatch columns() const {
+    SheetBatch columns;
+    const std::span<const ColumnPtr> ids = input_.shown_ids(1);
+    for (std::size_t part = 0; part < ids.size(); ++part) {
+      const bool is_one_type = ids[part]->type() == input_.shown_ids(0)[part]->type();
+      columns.push_back({part == 0 ? "id" : fmt::format("id_{}", part + 1),
+                         is_one_type ? type_of_ids(*ids[part]) : Type::text});
+    }
+    if (ids.empty()) columns.push_back({"id", Type::integer});
+    const Type reference = SheetColumn::type_of(reading_.labels(0));
+    columns.insert(columns.end(), {{"reference", reference},
+                                   {"candidate", SheetColumn::type_of(reading_.labels(1))},
+                                   {"paired", reference},
+                                   {"majority", reference}});
+    if (reading_.has_local_labels()) columns.push_back({"group", Type::text});
+    return columns;
+  }
+
+  /// Lists the `wanted` rows of a side. `others` lead from them to those of the other.
+  void list_side(std::size_t side, const RowMap& others, const std::function<bool(bool has_other)>& wanted) {
+    ItemOrder order;
+    order[1 - side] = others;
+    const std::unique_ptr<Items> items =
+        input_.items({0, 1}, run_.execution, order, reading_.renaming ? &*reading_.renaming : nullptr);
+    for (const extra::Kind kind : extra::all) {
+      if (items->sides[side].extras[kind]) items->sides[1 - side].extras[kind].reset();
+    }
+    const bool lacks_mask = !items->sides[side].extras[extra::mask];
+    ItemReader reader(*items);
+    BySide<SideLabels> labels{
+        {{reading_, 0, items->reference().coder()}, {reading_, 1, items->candidates().front().coder()}}};
+    std::vector<TextReader> id_readers;
+    for (const ColumnPtr& column : input_.shown_ids(side)) id_readers.emplace_back(*column);
+    std::vector<TextList> ids(id_readers.size());
+    const std::uint64_t rows = input_.plan().items[side];
+    const std::uint64_t grain = items->sides[side].labels.front().column().grain();
+    for (Range block{0, 0}; (block = {block.end, std::min(rows, block.end + grain)}).size() > 0;) {
+      run_.execution.report({"listing items", block.begin, rows});
+      for (std::size_t part = 0; part < ids.size(); ++part) {
+        ids[part].clear();
+        id_readers[part].read(block, ids[part]);
+      }
+      reader.read(flat_box(rows, block.begin, block.size()), [&](const ItemBlock& own) {
+        labels[0].start(own.reference);
+        labels[1].start(own.candidate(0));
+        for (std::uint32_t place = 0; place < block.size(); ++place) {
+          const bool has_other = !others || (*others)[block.begin + place] != no_row;
+          const bool is_masked = (has_other || !lacks_mask) && std::ranges::binary_search(own.masked, place);
+          const std::size_t file = reading_.has_local_labels() ? key_at(own.groups.value().keys, place) : 0;
+          if (!wanted(has_other) || is_masked || !labels[0].go_to(place, file) ||
+              !labels[1].go_to(place, file))
+            continue;
+          for (const TextList& part : ids) add_id(part.views()[place]);
+          if (ids.empty()) sheet_.next().add_number(block.begin + place - first_row_of(file));
+          add_labels(labels);
+          if (reading_.has_local_labels()) sheet_.next().add_text(reading_.result.groups[file].group.text);
+        }
+      });
+    }
+  }
+
+  [[nodiscard]] std::uint64_t first_row_of(std::size_t file) {
+    for (; file_ < file; ++file_) file_start_ += volume(input_.plan().files.value().shapes[1][file_]);
+    return file_start_;
+  }
+
+  void add_id(std::string_view id) {
+    SheetColumn& column = sheet_.next();
+    if (id.empty()) return column.add_nothing();
+    if (column.type == Type::text) return column.add_text(id);
+    const std::optional<WholeNumber> number = parse_whole_number(id);
+    if (!number)
+      throw Error(fmt::format("the id {} is no whole number; store the ids as integers or as text", id));
+    column.add_number(*number);
+  }
+
+  void add_labels(const BySide<SideLabels>& labels) {
+    for (const SideLabels& side : labels) side.add_to(sheet_.next());
+    const ClusterId column = labels[1].cluster();
+    const bool is_known = column != no_cluster && !new_labels_.is_singleton[column];
+    sheet_.next().add_label(reading_.labels(0), is_known ? new_labels_.paired[column] : no_cluster);
+    const ClusterId own = column != no_cluster ? labels[0].cluster() : no_cluster;
+    sheet_.next().add_label(reading_.labels(0), is_known ? new_labels_.majority[column] : own);
+  }
+
+  const LinedUp& input_;
+  const Reading& reading_;
+  const Run& run_;
+  NewLabels new_labels_;
+  SheetFiller sheet_;
+  std::size_t file_ = 0;
+  std::uint64_t file_start_ = 0;
+};
+
+}  // namespace
+
+NewLabels::NewLabels(const Reading& reading, const Pairing<Count>* pairing)
+    : majority(reading.table.columns()), is_singleton(reading.table.columns()) {
+  const Labels& labels = reading.table.candidate();
+  if (pairing != nullptr) paired = partners_of(reading.table, *pairing)[1];
+  std::ranges::transform(cluster_scores(reading.table)[1].clusters, majority.begin(), &ClusterScore::best);
+  for (ClusterId column = 1; column < labels.size(); ++column) {
+    const bool is_twin =
+        labels.has_name(column) &&
+        (labels.is_text() ? labels.text(column - 1) == labels.text(column)
+                          : labels.number(column - 1) == labels.number(column)) &&
+        (!reading.has_local_labels() || reading.group_of(1, column - 1) == reading.group_of(1, column));
+    if (is_twin) is_singleton[column - 1] = is_singleton[column] = true;
+  }
+}
+
+void list_items(const LinedUp& input, const Reading& reading, const Pairing<Count>& pairing, const Run& run,
+                const TakeBatch& take) {
+  const Ranks alone;
+  ItemLister(input, reading, pairing, {run.options, run.inputs, alone, run.execution}, take).list();
+}
+
+}  // namespace clustcmp

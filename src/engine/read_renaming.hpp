@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clustcmp/core/labels/renaming.hpp"
+#include "engine/request.hpp"
+#include "engine/run.hpp"
+
+namespace clustcmp {
+
+/// Reads a table of two columns, from and to, for these `labels`. It does not communicate. Throws Error if a
+/// label has two names, or an empty one.
+[[nodiscard]] Renaming read_renaming(const Source& source, const Labels& labels, const Run& run);
+
+}  // namespace clustcmp
