@@ -67,6 +67,8 @@ def main() -> None:
     else:
         print_head("Input", "2 threads, s", "2 ranks, s", "8 ranks, s")
     for name in expand(arguments.names):
+        if name == "runs":  # only rank 0 computes a matrix
+            continue
         show = show_work if arguments.measure == "work" else show_times
         show(name, [PROGRAM, *arguments_for(name, arguments.data), "--json", "--quiet"])
 

@@ -23,6 +23,9 @@ def block_column(values: Any, name: str) -> _core.Column:
 
     def load(start: list[int], lengths: list[int]) -> Array:
         block = values[tuple(slice(first, first + length) for first, length in zip(start, lengths, strict=True))]
+        block = block.compute() if hasattr(block, "compute") else block
+        if np.ma.is_masked(block):
+            raise ValueError(f"{name} has masked items, which blocks cannot have; fill them, and give mask=")
         return np.ascontiguousarray(block, dtype).reshape(-1).view(np.uint8)
 
     return _core.blocks(values.shape, _block_shape(values), dtype.kind, dtype.itemsize, name, load)

@@ -111,11 +111,13 @@ class Result(Shown):
         _core.write(self._reading(), "report", os.fsencode(path))
 
     def __str__(self) -> str:
-        return _core.text(self._reading()) if self.items > 0 else "No item is left to compare.\n"
+        return _core.text(self.table._reading) if self.items > 0 else "No item is left to compare.\n"
 
     def _reading(self) -> _core.Reading:
         if self.items == 0:
             raise ValueError(f"no item is left in the group {self.group!r}")
+        if self.estimates:
+            raise ValueError("a sampled reference gives only estimates; compare without reference_sample")
         return self.table._reading
 
 

@@ -35,9 +35,7 @@ nb::object to_python(const Labels& labels, bool marks_unnamed) {
 }
 
 nb::object labels_of(const Reading& reading, std::size_t side, bool marks_unnamed) {
-  const std::optional<Spellings>& spellings = reading.spellings[side];
-  return spellings ? to_python(spellings->respell(reading.labels(side)), marks_unnamed)
-                   : to_python(reading.labels(side), marks_unnamed);
+  return to_python(SpelledLabels(reading)[side], marks_unnamed);
 }
 
 nb::object to_python(std::span<const Count> sizes) {

@@ -84,13 +84,15 @@ class Column {
   [[nodiscard]] virtual std::optional<Shape> tile(const Shape& /*array*/) const { return std::nullopt; }
   /// The most items to read at a time, if the columns beside this one are to share the work of decoding.
   [[nodiscard]] virtual std::uint64_t grain() const { return block_items; }
-  /// The items that this rank has unpacked, if the ranks unpack one share each.
+  /// The items that this rank has unpacked, if the ranks unpack one share each. See share_of.
   [[nodiscard]] virtual std::optional<Range> held_items() const { return std::nullopt; }
   /// False only if none of `items` is `text`, where there is a quicker way to tell than reading them all.
   [[nodiscard]] virtual bool may_hold(std::string_view /*text*/, Range /*items*/,
                                       const Execution& /*execution*/) const {
     return true;
   }
+  /// Where it starts in the array that it is a slice of.
+  [[nodiscard]] virtual Shape origin() const { return Shape(shape_.size()); }
   /// The shape of each file that it is made of.
   [[nodiscard]] virtual std::vector<Shape> file_shapes() const { return {shape_}; }
 

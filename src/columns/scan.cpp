@@ -71,7 +71,7 @@ std::optional<std::uint64_t> find_difference_in(const Column& left, const Column
 }  // namespace
 
 Range share_of(const Column& column, const Ranks& ranks) {
-  if (const std::optional<Range> held = column.held_items()) return *held;
+  if (const std::optional<Range> held = column.held_items(); held && ranks.size() > 1) return *held;
   const Range even = ranks.share(column.size());
   const std::uint64_t end = column.next_border(even.end);
   return {std::min(column.next_border(even.begin), end), end};

@@ -61,6 +61,7 @@ class SlicedColumn final : public Column {
         long_shape_(squeezed(array_->shape())),
         tile_(long_shape_.size() > 1 ? array_->tile(long_shape_) : std::nullopt) {}
 
+  Shape origin() const override { return part_.start; }
   std::vector<Shape> file_shapes() const override { return array_->file_shapes(); }
 
   std::uint64_t next_border(std::uint64_t item) const override {

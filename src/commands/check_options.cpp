@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "clustcmp/core/labels/number_text.hpp"
 #include "formats/files/output_file.hpp"
 #include "formats/saved_table.hpp"
 
@@ -43,14 +44,17 @@ std::set<std::string_view> given_options(const Command& command) {
 void check_background(const Command& command) {
   const InputOptions& options = command.input.options;
   const std::string background = command.scores.background.value_or("0");
-  if (!command.scores.objects || std::ranges::count(options.reference_rules.ignore, background) == 0 ||
-      std::ranges::count(options.candidate_rules.ignore, background) == 0) {
-    return;
-  }
-  throw UsageError(fmt::format(
-      "{} needs the items on each side's background, {}, and does not count it as an object; drop {} and {}",
-      options.wording.option("objects"), background, options.wording.option("ignore-reference"),
-      options.wording.option("ignore-candidate")));
+  const auto is_background = [&](const std::string& label) {
+    const std::optional<WholeNumber> number = parse_whole_number(label);
+    return label == background || (number && number == parse_whole_number(background));
+  };
+  const bool in_reference = std::ranges::any_of(options.reference_rules.ignore, is_background);
+  const bool in_candidate = std::ranges::any_of(options.candidate_rules.ignore, is_background);
+  if (!command.scores.objects || !(in_reference || in_candidate)) return;
+  throw UsageError(
+      fmt::format("{} needs the items on each side's background, {}, and does not count it as an object; do "
+                  "not ignore it, or give {} if it marks what was not labelled",
+                  options.wording.option("objects"), background, options.wording.option("mask")));
 }
 
 }  // namespace
@@ -82,7 +86,7 @@ void prepare(Command& command) {
   };
   exclude("by-position", {"id", "common-items", "all-items"});
   exclude("all-items", {"common-items"});
-  exclude("by-file", {"stack", "by"});
+  exclude("by-file", {"stack", "by", "save-table"});
   exclude("features", {"singletons-reference", "singletons-candidate", "all-items", "by-file"});
   exclude("reference-sample",
           {"pairing", "pairings", "index", "indices", "features", "objects", "by", "by-file", "pairs",

@@ -105,11 +105,11 @@ Sweep run_sweep(Command command, const Crew& crew, const std::function<void(Read
   }
   const ScoreRequest request =
       with_sweep_indices(score_request(options, false, command.input.options.wording));
+  const ScoreRequest for_groups{none, {request.indices.front()}, {}, request.in_bits};
   Stopwatch watch;
   read_tables(command.input, crew, [&](Reading reading, const ListItems& /*list_items*/) {
     const Execution execution = crew.execution.within(fmt::format("candidate {}", sweep.results.size() + 1));
-    score(reading, request, options.in_full ? request : ScoreRequest(), options,
-          crew.ranks.for_root(execution));
+    score(reading, request, options.in_full ? request : for_groups, options, crew.ranks.for_root(execution));
     reading.result.run.total_seconds = std::exchange(watch, Stopwatch()).seconds();
     Result& result = sweep.results.emplace_back(reading.result);
     for (NamedPairing& named : result.scores.pairings) release(named.pairing.column_of_row);

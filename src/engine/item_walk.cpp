@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "columns/scan.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -99,7 +101,7 @@ ItemWalk::ItemWalk(std::vector<const Column*> columns, bool in_order, const Rank
   const auto holder =
       std::ranges::find_if(columns_, [](const Column* column) { return column->held_items().has_value(); });
   const Range even = ranks.share(positions);
-  share_ = holder != columns_.end() ? (*holder)->held_items().value_or(even)
+  share_ = holder != columns_.end() ? share_of(**holder, ranks)
                                     : Range{border_from(even.begin), border_from(even.end)};
   share_.begin = next_ = std::min(share_.begin, share_.end);
 }

@@ -36,14 +36,18 @@ LinedUp::LinedUp(const Plan& plan, std::vector<StorePtr> stores, const Run& run)
   if (plan.join) ids_.emplace(*plan.join, stores_, run, files);
   for (const PlannedExtra& planned : plan.extras) {
     if (planned.rows.join)
-      extras_[planned.rows.follows_candidate ? 1 : 0][planned.kind].rows =
-          follow(*planned.rows.join, planned.kind);
+      extras_[planned.rows.follows_candidate ? 1 : 0][planned.kind].rows = follow(planned);
   }
 }
 
 /// A mask or groups may well describe more items than are compared.
-RowMap LinedUp::follow(const PlannedJoin& join, extra::Kind kind) const {
-  const JoinIds ids(join, stores_, run_);
+RowMap LinedUp::follow(const PlannedExtra& planned) const {
+  const extra::Kind kind = planned.kind;
+  std::array<ColumnPtr, 2> files;
+  if (!planned.file_shapes.empty())
+    files = {extras_[planned.rows.follows_candidate ? 1 : 0][extra::groups].column,
+             file_numbers(planned.file_shapes)};
+  const JoinIds ids(planned.rows.join.value(), stores_, run_, files);
   const MatchedRows matched = left_rows(ids, run_);
   const Wording& wording = run_.options.wording;
   if (const std::string text = matched.one_sided.text({true, true}); kind == extra::counts && !text.empty())

@@ -39,7 +39,7 @@ class LinedUp {
     RowMap rows;
   };
 
-  [[nodiscard]] RowMap follow(const PlannedJoin& join, extra::Kind kind) const;
+  [[nodiscard]] RowMap follow(const PlannedExtra& planned) const;
 
   const Plan& plan_;
   std::vector<StorePtr> stores_;

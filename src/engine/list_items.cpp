@@ -45,15 +45,15 @@ class SideLabels {
     if (ignored_.contains(name_)) return false;
     if (labels().is_text()) return true;
     number_ = parse_whole_number(name_);
-    name_ = number_ ? fmt::to_string(*number_) : "";
-    return !ignored_.contains(name_);
+    if (!number_) name_.clear();
+    return !number_ || !ignored_.contains(fmt::to_string(*number_));
   }
 
   [[nodiscard]] ClusterId cluster() const { return cluster_; }
 
-  void add_to(SheetColumn& column) const {
-    if (name_.empty()) return column.add_label(labels(), cluster_);
-    labels().is_text() ? column.add_text(name_) : column.add_number(number_.value_or(0));
+  void add_to(SheetColumn& column, const Labels& spelled) const {
+    if (name_.empty()) return column.add_label(spelled, cluster_);
+    spelled.is_text() ? column.add_text(name_) : column.add_number(number_.value_or(0));
   }
 
  private:
@@ -84,6 +84,7 @@ class ItemLister {
       : input_(input),
         reading_(reading),
         run_(run),
+        spelled_(reading),
         new_labels_(reading, &pairing),
         sheet_(columns(), take) {}
 
@@ -107,9 +108,9 @@ class ItemLister {
                          is_one_type ? type_of_ids(*ids[part]) : Type::text});
     }
     if (ids.empty()) columns.push_back({"id", Type::integer});
-    const Type reference = SheetColumn::type_of(reading_.labels(0));
+    const Type reference = SheetColumn::type_of(spelled_[0]);
     columns.insert(columns.end(), {{"reference", reference},
-                                   {"candidate", SheetColumn::type_of(reading_.labels(1))},
+                                   {"candidate", SheetColumn::type_of(spelled_[1])},
                                    {"paired", reference},
                                    {"majority", reference}});
     if (reading_.has_local_labels()) columns.push_back({"group", Type::text});
@@ -175,17 +176,18 @@ class ItemLister {
   }
 
   void add_labels(const BySide<SideLabels>& labels) {
-    for (const SideLabels& side : labels) side.add_to(sheet_.next());
+    for (const std::size_t side : {0, 1}) labels[side].add_to(sheet_.next(), spelled_[side]);
     const ClusterId column = labels[1].cluster();
     const bool is_known = column != no_cluster && !new_labels_.is_singleton[column];
-    sheet_.next().add_label(reading_.labels(0), is_known ? new_labels_.paired[column] : no_cluster);
+    sheet_.next().add_label(spelled_[0], is_known ? new_labels_.paired[column] : no_cluster);
     const ClusterId own = column != no_cluster ? labels[0].cluster() : no_cluster;
-    sheet_.next().add_label(reading_.labels(0), is_known ? new_labels_.majority[column] : own);
+    sheet_.next().add_label(spelled_[0], is_known ? new_labels_.majority[column] : own);
   }
 
   const LinedUp& input_;
   const Reading& reading_;
   const Run& run_;
+  SpelledLabels spelled_;
   NewLabels new_labels_;
   SheetFiller sheet_;
   std::size_t file_ = 0;

@@ -145,8 +145,11 @@ class RowNamer {
     const Shape own = shape->size() > 2 && shape->front() == 1 && input_.plan().files
                           ? Shape(shape->begin() + 1, shape->end())
                           : *shape;
-    const Shape index = boxes_of_run(own, row, 1).front().start;
-    return index.size() == 1 ? std::to_string(row) : fmt::format("[{}]", fmt::join(index, ", "));
+    Shape index = boxes_of_run(own, row, 1).front().start;
+    const Shape origin = input_.reference().origin();
+    for (std::size_t back = 1; back <= std::min(index.size(), origin.size()); ++back)
+      index[index.size() - back] += origin[origin.size() - back];
+    return index.size() == 1 ? std::to_string(index[0]) : fmt::format("[{}]", fmt::join(index, ", "));
   }
 
  private:

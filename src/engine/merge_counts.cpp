@@ -29,8 +29,10 @@ DecodedKeys decode_side(Buffer<Key> keys, const SideCoding& side, const Crew& cr
   const auto absent = std::ranges::lower_bound(keys, side.absent.value_or(0)) - keys.begin();
   const bool has_absent = absent < std::ssize(keys) && keys[absent] == side.absent;
   if (has_absent) keys.erase(keys.begin() + absent);
-  const bool is_text = on_any_rank(
-      crew.ranks, [&] { return side.stays_text || !side.coder.all_whole_numbers(keys, side.missing); });
+  const bool is_text = on_any_rank(crew.ranks, [&] {
+    return side.stays_text || !side.coder.all_whole_numbers(keys, side.missing) ||
+           side.coder.any_zero_padded(keys);
+  });
   DecodedKeys decoded;
   crew.ranks.all_or_none([&] {
     decoded = side.coder.decode(std::move(keys), !is_text, crew.execution);

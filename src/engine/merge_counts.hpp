@@ -9,7 +9,7 @@ namespace clustcmp {
 struct SideCoding {
   const LabelCoder& coder;
   MissingWords missing = {};
-  bool stays_text = false;  // even if all are whole numbers, so that apply_rules can note their spellings
+  bool stays_text = false;         // as zero-padded numbers do, so that apply_rules can note the spellings
   std::optional<Key> absent = {};  // the key of the cluster without a name
   bool keeps_unlabelled = false;  // items whose label turns out to be missing go there too, and else drop out
 };

@@ -127,25 +127,29 @@ OpenSources open_sources(const Request& request, const Run& run) {
 }
 
 std::vector<Source> find_renamings(const Request& request, const Run& run) {
-  if (request.renamings.empty() || request.renamings.front().store) return request.renamings;
-  const std::vector<std::string> arguments = from_root(run.ranks, [&] {
+  const auto tables_of = [&](const std::string& argument) {
+    const FoundFiles found = find_files(argument);
+    const bool is_many = request.purpose == Purpose::sweep && is_glob(found.path);
     std::vector<std::string> tables;
-    for (const Source& source : request.renamings) {
-      const FoundFiles found = find_files(source.argument);
-      const bool is_many = request.purpose == Purpose::sweep && is_glob(found.path);
-      for (const std::filesystem::path& file : found.files) {
-        std::filesystem::is_directory(file) ? run.inputs.claim(file)
-        : is_stream(file)                   ? void()
-                                            : run.inputs.check(file);
-        if (is_many) tables.push_back(file.string() + (found.name ? ":" + *found.name : ""));
+    for (const std::filesystem::path& file : found.files) {
+      if (std::filesystem::is_directory(file)) {
+        run.inputs.claim(file);
+      } else if (!is_stream(file)) {
+        run.inputs.check(file);
       }
-      if (!is_many) tables.push_back(source.argument);
+      tables.push_back(file.string() + (found.name ? ":" + *found.name : ""));
     }
-    return tables;
-  });
-  std::vector<Source> sources(arguments.size());
-  std::ranges::transform(arguments, sources.begin(),
-                         [](const std::string& argument) { return Source{argument}; });
+    return is_many ? tables : std::vector{argument};
+  };
+  std::vector<Source> sources;
+  for (const Source& source : request.renamings) {
+    if (source.store) {
+      sources.push_back(source);
+      continue;
+    }
+    for (const std::string& table : from_root(run.ranks, [&] { return tables_of(source.argument); }))
+      sources.push_back({table});
+  }
   return sources;
 }
 

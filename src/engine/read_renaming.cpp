@@ -33,12 +33,17 @@ class RenamingReader {
     store->is_table() && !name ? read_table(store) : read_array(*store, name);
   }
 
-  /// A header needs no telling apart, as it is no label.
   Renaming renaming_for(const Labels& labels) const {
     std::vector<std::size_t> rows;
     bool are_numbers = true;
     for (std::size_t row = 0; row < from_.size(); ++row) {
-      if (from_[row] == empty_ || (!labels.is_text() && !number_of(from_[row]))) continue;
+      if (from_[row] == empty_ || (!labels.is_text() && !number_of(from_[row]))) {
+        // A header needs no telling apart, as it is no label.
+        if (row == 0 || (from_[row] == empty_ && to_[row] == empty_)) continue;
+        throw Error(
+            fmt::format("{} maps {}, which cannot be one of the candidate's labels; mend or delete that line",
+                        name_, from_[row] == empty_ ? "an empty cell" : excerpt(text_of(from_[row]))));
+      }
       if (to_[row] == empty_)
         throw Error(fmt::format("{} has no new name for {}", name_, excerpt(text_of(from_[row]))));
       are_numbers = are_numbers && number_of(to_[row]);

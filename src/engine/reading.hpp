@@ -14,7 +14,7 @@ namespace clustcmp {
 struct Reading {
   Table table;
   Result result;  // all but its scores and its total time
-  /// For each side that came as text in memory and was read by value.
+  /// For each side that was read by value, and came as text in memory or with leading zeros.
   BySide<std::optional<Spellings>> spellings = {};
   BySide<std::vector<std::string>> ignored_labels = {};
   std::optional<Renaming> renaming = {};
@@ -43,6 +43,25 @@ struct Reading {
 
   /// Fills in the scores of the result, and those of its groups.
   void score(const ScoreRequest& request, const ScoreRequest& for_groups, const Execution& execution);
+};
+
+/// Each side's labels as the user wrote them.
+class SpelledLabels {
+ public:
+  explicit SpelledLabels(const Reading& reading) : reading_(reading) {
+    for (const std::size_t side : {0, 1}) {
+      if (const auto& spellings = reading.spellings[side])
+        texts_[side] = spellings->respell(reading.labels(side));
+    }
+  }
+
+  [[nodiscard]] const Labels& operator[](std::size_t side) const {
+    return reading_.spellings[side] ? texts_[side] : reading_.labels(side);
+  }
+
+ private:
+  const Reading& reading_;
+  BySide<Labels> texts_;
 };
 
 /// How merged counts become a reading.

@@ -181,6 +181,11 @@ void check_not_image_sets(const Column& reference, const Column& candidate, cons
       !std::ranges::equal(shapes, candidate.file_shapes(), {}, squeezed, squeezed)) {
     return;
   }
+  if (&reference == &candidate) {  // the first source of a matrix
+    throw Error(fmt::format(
+        "{} is {} images, whose labels may be their own or shared; give {} if a label means the same in all",
+        reference.description(), shapes.size(), wording.flag("stack")));
+  }
   throw Error(
       fmt::format("{} and {} are {} images each, whose labels may be their own or shared; give {} if a label "
                   "means the same in all, or {} if each image is numbered on its own",

@@ -34,7 +34,7 @@ class Planner {
     for (PlannedColumn& planned : plan_.candidates)
       planned.is_in_memory = sources.files[planned.store].empty();
     plan_.items = {size(reference_), size(candidate)};
-    if (options_.by_file) pair(candidate, sources, false);
+    if (options_.by_file) plan_.files = pair(reference_, candidate, sources, false);
     if (!options_.stack && !options_.by_file)
       check_not_image_sets(*survey_.column(reference_), *survey_.column(candidate), options_.wording);
     const auto is_bare = [](const PlannedColumn& column) { return column.has_bare_words; };
@@ -48,6 +48,8 @@ class Planner {
     for (const ChosenColumn* side : {&reference_, &candidate}) {
       if (!survey_.store(side->source.store).is_saved_table()) continue;
       plan_.is_saved_table = true;
+      if (options_.names_items)
+        throw Error(side->source.argument + " is a saved table, which has no items to list or to locate");
       if (!counts)
         survey_.take(
             counts.emplace(choose_column(survey_, {side->source.argument, side->source.store, "count"})));
@@ -55,10 +57,11 @@ class Planner {
     plan_.is_one_table = are_one_table(reference_, candidate);
     if (plan_.is_one_table) check_one_table(candidate, counts.has_value());
     plan_.join = line_up(reference_, candidate, true);
-    if (options_.by_file && !plan_.join) pair(candidate, sources, true);
+    if (options_.by_file && !plan_.join) plan_.files = pair(reference_, candidate, sources, true);
     if (options_.names_items && !plan_.join) find_shown_ids(candidate);
     for (const extra::Kind kind : extra::all) {
-      if (const std::optional<ChosenColumn>& column = extras[kind]) add_extra(kind, *column, candidate);
+      if (const std::optional<ChosenColumn>& column = extras[kind])
+        add_extra(kind, *column, candidate, sources);
     }
     if (sources.features)
       plan_.features = plan_features(survey_, *sources.features, {reference_, candidate}, options_, plan_);
@@ -198,10 +201,11 @@ class Planner {
                             length_hint(left, b->size()), length_hint(right, a->size())));
   }
 
-  void pair(const ChosenColumn& candidate, const OpenSources& sources, bool by_position) {
-    plan_.files = pair_files({survey_.column(reference_), survey_.column(candidate)},
-                             {sources.files[reference_.source.store], sources.files[candidate.source.store]},
-                             by_position, options_.wording);
+  [[nodiscard]] PlannedFiles pair(const ChosenColumn& left, const ChosenColumn& right,
+                                  const OpenSources& sources, bool by_position) const {
+    return pair_files({survey_.column(left), survey_.column(right)},
+                      {sources.files[left.source.store], sources.files[right.source.store]}, by_position,
+                      options_.wording);
   }
 
   void find_shown_ids(const ChosenColumn& candidate) {
@@ -213,18 +217,25 @@ class Planner {
 
   /// It goes with the candidate if it is in that file alone, and otherwise with the reference. One with ids
   /// of its own also speaks for the items that only the candidate has.
-  void add_extra(extra::Kind kind, const ChosenColumn& column, const ChosenColumn& candidate) {
+  void add_extra(extra::Kind kind, const ChosenColumn& column, const ChosenColumn& candidate,
+                 const OpenSources& sources) {
     const PlannedColumn planned =
         kind == extra::groups ? labels(std::span(&column, 1)).front()
                               : PlannedColumn{column.source.store, column.field.key, column.source.argument};
     const bool follows_candidate =
         column.source.store == candidate.source.store && column.source.store != reference_.source.store;
-    const std::optional<PlannedJoin> join =
-        line_up(follows_candidate ? candidate : reference_, column, false);
-    plan_.extras.push_back({kind, planned, {follows_candidate, join}});
+    const ChosenColumn& side = follows_candidate ? candidate : reference_;
+    const bool is_by_file = options_.by_file && sources.files[column.source.store].size() > 1;
+    const std::vector<Shape> files =
+        is_by_file ? pair(side, column, sources, false).shapes[1] : std::vector<Shape>();
+    const std::optional<PlannedJoin> join = line_up(side, column, false);
+    if (is_by_file && !join) std::ignore = pair(side, column, sources, true);
+    plan_.extras.push_back({kind, planned, {follows_candidate, join}, files});
     if (kind != extra::counts && !follows_candidate && join && plan_.join &&
-        (options_.all_items || options_.reference_sample))
-      plan_.extras.push_back({kind, planned, {true, line_up(candidate, column, false)}});
+        (options_.all_items || options_.reference_sample)) {
+      const Follower own{true, line_up(candidate, column, false)};
+      plan_.extras.push_back({kind, planned, own, files});
+    }
   }
 
   Survey& survey_;

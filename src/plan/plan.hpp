@@ -93,6 +93,7 @@ struct PlannedExtra {
   extra::Kind kind = extra::counts;
   PlannedColumn column;
   Follower rows;
+  std::vector<Shape> file_shapes = {};  // if it has a file for each pair of files
 };
 
 /// Pairs of files, each with labels of its own.

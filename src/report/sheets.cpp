@@ -10,11 +10,11 @@ Type type_of_counts(const Table& table) {
 }
 
 /// One column holds the labels of both sides.
-Type type_of_labels(const Table& table) {
-  const BySide<Type> types{SheetColumn::type_of(table.reference()), SheetColumn::type_of(table.candidate())};
+Type type_of_labels(const SpelledLabels& labels) {
+  const BySide<Type> types{SheetColumn::type_of(labels[0]), SheetColumn::type_of(labels[1])};
   if (types[0] == types[1] || types[0] == Type::text || types[1] == Type::text)
     return std::max(types[0], types[1]);
-  const Labels& narrow = types[0] == Type::integer ? table.reference() : table.candidate();
+  const Labels& narrow = types[0] == Type::integer ? labels[0] : labels[1];
   for (ClusterId cluster = 0; cluster < narrow.size(); ++cluster) {
     if (narrow.number(cluster) < 0) return Type::text;
   }
@@ -34,9 +34,10 @@ void add_group(SheetFiller& sheet, const Reading& reading, std::size_t side, Clu
 
 void list_pairs(const Reading& reading, const TakeBatch& take) {
   const Table& table = reading.table;
+  const SpelledLabels labels(reading);
   const Type counts = type_of_counts(table);
-  SheetFiller sheet(with_group({{"reference", SheetColumn::type_of(table.reference())},
-                                {"candidate", SheetColumn::type_of(table.candidate())},
+  SheetFiller sheet(with_group({{"reference", SheetColumn::type_of(labels[0])},
+                                {"candidate", SheetColumn::type_of(labels[1])},
                                 {"overlap", counts},
                                 {"reference_size", counts},
                                 {"candidate_size", counts},
@@ -44,8 +45,8 @@ void list_pairs(const Reading& reading, const TakeBatch& take) {
                                reading),
                     take);
   const auto add = [&](ClusterId row, ClusterId column) {
-    sheet.next().add_label(table.reference(), row);
-    sheet.next().add_label(table.candidate(), column);
+    sheet.next().add_label(labels[0], row);
+    sheet.next().add_label(labels[1], column);
     const auto [items, sizes, jaccard] = overlap_of(table, row, column);
     for (const Count count : {items, sizes[0], sizes[1]}) sheet.next().add_number(count);
     sheet.next().add_real(jaccard);
@@ -61,10 +62,11 @@ void list_pairs(const Reading& reading, const TakeBatch& take) {
 
 void list_clusters(const Reading& reading, const TakeBatch& take) {
   const Table& table = reading.table;
-  const Type labels = type_of_labels(table);
+  const SpelledLabels labels(reading);
+  const Type names = type_of_labels(labels);
   const Type counts = type_of_counts(table);
-  SheetBatch columns{{"side", Type::text},   {"label", labels},        {"size", counts},
-                     {"change", Type::text}, {"parts", Type::integer}, {"best", labels},
+  SheetBatch columns{{"side", Type::text},   {"label", names},         {"size", counts},
+                     {"change", Type::text}, {"parts", Type::integer}, {"best", names},
                      {"overlap", counts},    {"jaccard", Type::real},  {"vi", Type::real}};
   if (reading.places) columns.push_back({"at", Type::text});
   SheetFiller sheet(with_group(std::move(columns), reading), take);
@@ -73,11 +75,11 @@ void list_clusters(const Reading& reading, const TakeBatch& take) {
   for (const auto [side, cluster] : by_largest_vi(scores)) {
     const ClusterScore& score = scores[side].clusters[cluster];
     sheet.next().add_text(side == 0 ? "reference" : "candidate");
-    sheet.next().add_label(reading.labels(side), cluster);
+    sheet.next().add_label(labels[side], cluster);
     sheet.next().add_number(sizes[side][cluster]);
     sheet.next().add_text(change_of(score, side));
     sheet.next().add_number(score.parts);
-    sheet.next().add_label(reading.labels(1 - side), score.best);
+    sheet.next().add_label(labels[1 - side], score.best);
     sheet.next().add_number(score.overlap);
     sheet.next().add_real(real(score.overlap) /
                           real(sizes[side][cluster] - score.overlap + sizes[1 - side][score.best]));

@@ -43,6 +43,32 @@ Picture chart(Plot plot, std::span<const Result> candidates, std::span<const std
   return picture_of(plot);
 }
 
+/// Each candidate's mean over the groups, and its worst group.
+std::string groups_text(std::span<const Result> candidates, const SourceNames& names,
+                        const std::string& index) {
+  constexpr std::size_t longest_name = 24;
+  const double sign = find_index(index).lower_is_better() ? -1 : 1;
+  std::vector<TextRow> rows{{"candidate", "mean", "worst", "in the group"}};
+  for (const Result& result : candidates) {
+    std::vector<std::pair<double, const Result*>> values;
+    double sum = 0;
+    for (const Result& group : result.groups) {
+      if (const std::optional<double> value = group.scores.index(index))
+        sum += values.emplace_back(*value, &group).first;
+    }
+    TextRow& row = rows.emplace_back(TextRow{names.shown[rows.size() - 1]});
+    if (values.empty()) {
+      row.resize(rows[0].size());
+      continue;
+    }
+    const auto [worst, group] =
+        std::ranges::min(values, {}, [&](const auto& value) { return sign * value.first; });
+    row.insert(row.end(), {index_figure(sum / static_cast<double>(values.size())), index_figure(worst),
+                           shortened(printable(group->group.text), longest_name)});
+  }
+  return '\n' + index_title(index, candidates.front().scores.in_bits) + " by group:\n" + fitted_table(rows);
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, const Result*>> picks_of(std::span<const Result> candidates,
@@ -70,7 +96,9 @@ std::string sweep_text(std::span<const Result> candidates, const IndexNames& ask
   for (const auto& [index, best] : picks_of(candidates, asked))
     picks.push_back({index, best != nullptr ? names.shown[best - candidates.data()] : "none",
                      best != nullptr ? clusters_of(*best) : ""});
-  return names.preface + fitted_table(rows) + '\n' + text_table(picks, "<<<");
+  const std::string groups =
+      candidates.front().has_groups ? groups_text(candidates, names, shown_indices(asked).front()) : "";
+  return names.preface + fitted_table(rows) + groups + '\n' + text_table(picks, "<<<");
 }
 
 std::string sweep_json(std::span<const Result> candidates, const IndexNames& asked) {

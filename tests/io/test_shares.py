@@ -12,7 +12,7 @@ from PIL import Image
 from program import PROGRAM, compare, failure, mpirun, write_hdf5
 
 RANKS = 5
-FILES = 40
+FILES = 20
 
 
 def read_by_each(*words, ranks, cwd):
@@ -34,7 +34,8 @@ WRITERS = {
     "one.csv": (1, write_csv),
     "parts.csv": (FILES, write_csv),
     "parts.csv.gz": (FILES, lambda frame, path: path.write_bytes(gzip.compress(frame.to_csv(index=False).encode(), 1))),
-    "parts.parquet": (FILES, lambda frame, path: frame.to_parquet(path, index=False)),
+    # A rank reads about 2 MB to look at the start of its share, so it needs more.
+    "parts.parquet": (5 * FILES, lambda frame, path: frame.to_parquet(path, index=False)),
     "parts.h5": (FILES, lambda frame, path: write_hdf5(path, id=frame.id, k=frame.k)),
     "parts.npz": (FILES, lambda frame, path: np.savez_compressed(path, id=frame.id, k=frame.k)),
 }
@@ -45,7 +46,7 @@ WRITERS = {
 def test_no_rank_reads_much_more_than_its_share(tmp_path, kind):
     files, write = WRITERS[kind]
     random = np.random.default_rng(1)
-    ids = random.integers(1 << 60, size=400_000)
+    ids = random.integers(1 << 60, size=max(400_000, 10_000 * files))
     for side in "ab":
         (tmp_path / side).mkdir()
         frame = pd.DataFrame({"id": random.permutation(ids), "k": random.integers(100, size=len(ids))})

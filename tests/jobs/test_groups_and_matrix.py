@@ -7,7 +7,7 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
-from program import compare, run
+from program import compare, failure, run
 from questions import assert_indices, assert_objects, cells_of, read_table, related_labels
 
 
@@ -95,3 +95,19 @@ def test_labels_and_names_stay_text(tmp_path):
         ("i.csv", ["id", "reference", "candidate", "paired", "majority"]),
     ):
         assert set(read_table(tmp_path / table)[columns].to_numpy().ravel()) == {"'=1+1", names[1], "'" + names[2]}
+
+
+def test_a_sweep_names_each_candidates_worst_group(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,batch\n1,1,p\n2,2,p\n1,1,q\n2,1,q\n")
+    text = run("sweep", "a.csv:a", "a.csv:b", "--by", "a.csv:batch", "--index", "purity", cwd=tmp_path).stdout
+    assert ["a.csv:b", "0.750000", "0.500000", "q"] in map(str.split, text.splitlines())
+
+
+def test_what_a_matrix_refuses(tmp_path):
+    (tmp_path / "few.csv").write_text("id,k\na,1\nb,1\n")
+    (tmp_path / "all.csv").write_text("id,k\nc,0\nb,1\na,1\n")
+    (tmp_path / "saved.csv").write_text("reference,candidate,count\n1,1,3\n1,2,4\n")
+    masked = "few.csv:k", "all.csv:k", "--all-items", "--mask", "all.csv:k"
+    assert "few.csv:k, which lacks 1" in failure("matrix", *masked, cwd=tmp_path)
+    assert "saved table" in failure("matrix", "saved.csv", cwd=tmp_path)
+    assert "few.csv:k is one clustering" in failure("matrix", "few.csv:k", cwd=tmp_path)

@@ -124,3 +124,35 @@ def test_bits(tmp_path):
     assert compare(path, "--index", "ari,v_measure")["indices"] == {
         name: nats[name] for name in ("adjusted_rand", "nmi")
     }
+
+
+def test_leading_zeros_stay_in_the_tables(tmp_path):
+    pd.DataFrame({"reference": ["0070", "0070", "1200"], "candidate": [1, 1, 2]}).to_parquet(tmp_path / "a.parquet")
+    outputs = "--items", "i.parquet", "--clusters", "c.parquet", "--pairs", "p.parquet"
+    result = compare("a.parquet", *outputs, "--by", "a.parquet:reference", ranks=2, cwd=tmp_path)
+    assert [group["group"] for group in result["groups"]] == ["0070", "1200"]
+    assert read_table(tmp_path / "i.parquet").paired.tolist() == ["0070", "0070", "1200"]
+    assert read_table(tmp_path / "c.parquet").label.tolist() == ["0070", "1200", "1", "2"]
+    assert read_table(tmp_path / "p.parquet").reference.tolist() == ["0070", "1200"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "a.csv packed:cluster --items out.csv",
+        "a.csv b.csv --mask packed:cluster --clusters out.csv",
+        "a.csv b.csv --by packed:cluster --counts packed:cluster --clusters out.csv --locate 2",
+        "a.csv packed:cluster --features a.csv:cluster --pairing centroid --pairs out.csv",
+    ],
+)
+def test_a_rank_can_join_what_others_have_unpacked(tmp_path, words):
+    ids = np.arange(2000)
+    for name, labels in zip(("a.csv", "b.csv"), related_labels(np.random.default_rng(6), len(ids)), strict=True):
+        write_run(tmp_path / name, ids, labels)
+    (tmp_path / "packed").mkdir()
+    for part, own in enumerate(np.split(ids, 4)):
+        write_run(tmp_path / f"packed/{part}.csv.gz", own, own % 5)
+    alone, by_ranks = (
+        (compare(*words.split(), ranks=ranks, cwd=tmp_path), (tmp_path / "out.csv").read_text()) for ranks in (None, 3)
+    )
+    assert by_ranks == alone and alone[0]["items"] >= 1600

@@ -151,7 +151,9 @@ def test_a_pairing_with_no_pair_in_every_output(tmp_path, clusters):
 
 def test_heat_map_has_the_pairing_on_its_diagonal(example, tmp_path):
     run("compare", example, "--report", tmp_path / "report.html")
-    cells = re.findall(r'class="tip"[^>]* x="(\d+)" y="(\d+)"[^>]*><title>([^<]*)', (tmp_path / "report.html").read_text())
+    cells = re.findall(
+        r'class="tip"[^>]* x="(\d+)" y="(\d+)"[^>]*><title>([^<]*)', (tmp_path / "report.html").read_text()
+    )
     assert len(cells) == 6
     assert [title for x, y, title in cells if x == y] == ["10 → 2: 4 items", "-30 → 3: 6 items", "20 → 1: 4 items"]
 

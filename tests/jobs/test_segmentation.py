@@ -54,7 +54,9 @@ def test_an_objects_size_includes_what_lies_on_the_background(tmp_path):
     candidate[15:, 2:] = 0
     path = write_hdf5(tmp_path / "a.h5", reference=reference, candidate=candidate)
     assert compare(path, "--objects", "--iou", 0.75)["objects"][0]["true_positives"] == 15
-    assert "background" in failure("compare", path, "--objects", "--ignore-reference", 0, "--ignore-candidate", 0, code=2)
+    assert "background" in failure(
+        "compare", path, "--objects", "--ignore-reference", 0, "--ignore-candidate", 0, code=2
+    )
 
 
 def test_perfect_masks_that_are_numbered_apart(tmp_path):
@@ -149,6 +151,10 @@ def test_a_sweep_over_agglomerations(tmp_path, volume, ranks):
         ("truth found --by-file", 1, "truth has 2 and found has 3"),
         ("a.h5 --objects --iou 1.5", 2, "1.5"),
         ("a.h5 --objects --iou=-0.1", 2, "-0.1"),
+        ("a.h5 --objects --ignore-candidate 0.0", 2, "background"),
+        ("a.h5 --map-candidate damaged.csv", 1, "maps '#N/A2'"),
+        ("truth truth --by-file --save-table t.csv", 2, "exclude each other"),
+        ("saved.csv --items out.csv", 1, "saved table"),
         ("a.h5 --iou 0.5", 2, "--objects"),
         ("a.h5 --locate 3", 2, "--clusters"),
         ("a.h5 --clusters other.npy", 2, "end its name in .csv or .parquet"),
@@ -157,6 +163,38 @@ def test_a_sweep_over_agglomerations(tmp_path, volume, ranks):
 )
 def test_wrong_uses(tmp_path, volume, words, code, message, ranks):
     np.save(tmp_path / "other.npy", np.ones((10, 5, 12), np.uint8))
+    (tmp_path / "damaged.csv").write_text("1,2\n#N/A2,3\n")
+    (tmp_path / "saved.csv").write_text("reference,candidate,count\n1,1,3\n")
     (tmp_path / "twice.csv").write_text("from,to\n1,2\n1,3\n")
     write_folders(tmp_path, *([np.ones((2, 2), np.uint8)] * count for count in (2, 3)))
     assert message in failure("compare", *words.split(), code=code, ranks=ranks, cwd=tmp_path)
+
+
+def test_a_place_in_a_slice_is_one_in_the_array(tmp_path):
+    candidate = np.ones((6, 7, 8), np.uint8)
+    candidate[4, 5, 6] = 2
+    write_hdf5(tmp_path / "a.h5", a=np.ones_like(candidate), b=candidate)
+    for part in "[2:,1:,3:]", "[4]":
+        run("compare", f"a.h5:a{part}", f"a.h5:b{part}", "--clusters", "c.csv", "--locate", 1, cwd=tmp_path)
+        assert read_table(tmp_path / "c.csv")["at"][0] == "[4, 5, 6]"
+
+
+def test_a_mask_has_a_file_for_each_pair(tmp_path):
+    images = [np.ones(shape, np.uint8) for shape in ((4, 5), (4, 6))]
+    write_folders(tmp_path, images, images)
+    (tmp_path / "masks").mkdir()
+    swapped, right = write_folders(tmp_path / "masks", images[::-1], [np.eye(*one.shape, dtype="u1") for one in images])
+    words = "truth", "found", "--by-file", "--mask"
+    assert compare(*words, right, cwd=tmp_path)["items"] == 8
+    assert "has the shape" in failure("compare", *words, swapped, cwd=tmp_path)
+    (right / "image-8.tif").rename(right / "image-10.tif")
+    assert "would be paired with" in failure("compare", *words, right, cwd=tmp_path)
+
+
+def test_a_masks_ids_are_local_to_its_files(tmp_path):
+    for side, ids, columns in ("a", [1, 2, 3], [[1, 1, 2]] * 2), ("mask", [3, 2, 1], [[0, 1, 1], [1, 0, 0]]):
+        (tmp_path / side).mkdir()
+        for file, labels in enumerate(columns):
+            pd.DataFrame({"id": ids, "k": labels}).to_csv(tmp_path / side / f"{file}.csv", index=False)
+    result = compare("a:k", "a:k", "--by-file", "--id", "id", "--mask", "mask:k", cwd=tmp_path)
+    assert [(group["items"], group["cells"]) for group in result["groups"]] == [(2, 1), (1, 1)]

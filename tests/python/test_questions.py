@@ -1,5 +1,6 @@
 """Objects, groups, samples, tables, many clusterings and stored arrays, from Python."""
 
+import html
 import pickle
 from collections import Counter
 
@@ -70,7 +71,7 @@ def test_a_notebook_shows_labels_as_text(tmp_path):
     result = clustcmp.compare(["<em>", "x"], ["<em>", "y"], by=["<em>", "<em>"])
     result.report(tmp_path / "page.html")
     for page in result._repr_html_(), result.clusters()._repr_html_(), (tmp_path / "page.html").read_text():
-        assert "&lt;em&gt;" in page and "<em>" not in page
+        assert "<em>" in html.unescape(page) and "<em>" not in page
 
 
 def test_groups_masks_and_maps_in_memory():
@@ -131,3 +132,20 @@ def test_accumulators_pickle_and_merge(spell):
     assert_indices(merged.result().indices, cells_of(*np.array(LABELS)[:, LABELS[0] != 3]))
     with pytest.raises(ValueError, match="differ in ignore_reference"):
         clustcmp.Accumulator.merge([merged, clustcmp.Accumulator()])
+
+
+def test_maps_may_be_files_or_dicts_and_are_never_replaced(tmp_path):
+    path = tmp_path / "map.csv"
+    path.write_text("from,to\n2,1\n")
+    for maps in [{2: 0}, path], [path, {2: 0}]:
+        assert len(clustcmp.sweep([0, 1, 1], [0, 1, 2], map_candidate=maps).candidates) == 2
+        with pytest.raises(ValueError, match="one of the inputs"):
+            clustcmp.sweep([0, 1, 1], [0, 1, 2], map_candidate=maps, csv=path)
+
+
+def test_what_would_mislead_is_refused():
+    sample = np.ma.masked_equal([1, 1, 2, 2, 0], 0)
+    with pytest.raises(ValueError, match="masked items"):
+        clustcmp.compare(dask.array.from_array(sample), sample.data)
+    with pytest.raises(ValueError, match="only estimates"):
+        clustcmp.compare(sample, sample.data, reference_sample="uniform").clusters()

@@ -89,7 +89,9 @@ def test_a_pandas_index_holds_ids():
 
 def test_series_with_different_indexes_need_a_word():
     old, new = OLD["cluster"], SHUFFLED["cluster"]
-    with pytest.raises(ValueError, match="different indexes; give all_items=True or common_items=True.*by_position=True"):
+    with pytest.raises(
+        ValueError, match="different indexes; give all_items=True or common_items=True.*by_position=True"
+    ):
         clustcmp.compare(old, new)
     by_position = figures(clustcmp.compare(old.to_numpy(), new.to_numpy()))
     assert figures(clustcmp.compare(old, new, by_position=True)) == by_position

@@ -72,6 +72,11 @@ bool LabelCoder::all_whole_numbers(std::span<const Key> keys, const MissingWords
   });
 }
 
+bool LabelCoder::any_zero_padded(std::span<const Key> keys) const {
+  return is_text(type()) &&
+         std::ranges::any_of(dictionary_keys(keys), [&](Key key) { return is_zero_padded(text_of(key)); });
+}
+
 DecodedKeys LabelCoder::decode(Buffer<Key> keys, bool by_value, const Execution& execution) const {
   if (type() == LabelType::unsigned_integer) return decode_numbers(std::move(keys), unsigned_key_offset);
   if (is_text(type()) && !by_value) return decode_as_bytes(keys, execution);

@@ -111,8 +111,7 @@ HeldSources hold_sources(std::span<const Plan> plans, const OpenSources& sources
   ItemNumbers numbers(run, held.notes);
   for (const Plan& plan : plans) {
     const LinedUp input(plan, sources.stores, run);
-    if (plan.is_saved_table && plans.size() > 1)
-      throw Error("a saved table holds no items to line up with other sources");
+    if (plan.is_saved_table) throw Error("a saved table holds no items to line up with other sources");
     run.read([&] {
       const RowMap rows = input.is_joined() ? numbers.add(input.ids().value()) : nullptr;
       const std::shared_ptr<Items> items = input.items({0, plan.candidates.size()}, run.execution);
@@ -128,8 +127,14 @@ HeldSources hold_sources(std::span<const Plan> plans, const OpenSources& sources
     held.notes.insert(held.notes.end(), plan.notes.begin(), plan.notes.end());
   }
   run.check_inputs();
+  if (!held.weights.empty() && numbers.size() > held.items) {
+    throw Error(
+        fmt::format("{} goes with the items of the first source, {}, which lacks {} ids of the others; start "
+                    "with a source that has all ids",
+                    run.options.wording.option(extra::options[plans.front().extras.front().kind]),
+                    plans.front().reference.source, numbers.size() - held.items));
+  }
   held.items = std::max(held.items, numbers.size());
-  if (!held.weights.empty()) held.weights.resize(held.items, 1);
   return held;
 }
 

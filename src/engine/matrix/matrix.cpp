@@ -201,8 +201,7 @@ MatrixResult compare_all_pairs(const Request& request, const ScoreRequest& score
   std::size_t count = 0;
   for (const Plan& plan : plans) count += plan.candidates.size();
   if (count < 2)
-    throw Error(plans[0].candidates[0].source +
-                " is one clustering; give more, or a glob that matches several");
+    throw Error(request.reference.argument + " is one clustering; give more, or a glob that matches several");
   if (count > most_sources)
     throw Error(std::to_string(count) + " sources are more than the 5,000 that a matrix can have");
   HeldSources held = hold_sources(plans, sources, request, run);

@@ -79,6 +79,7 @@ class LabelCoder final : public LabelEncoder {
 
   /// True if each key stands for a whole number (3, 3.0, 3e0) or is `missing`.
   [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys, const MissingWords& missing = {}) const;
+  [[nodiscard]] bool any_zero_padded(std::span<const Key> keys) const;
 
   /// Reads ascending keys by value or as bytes. `by_value` is all_whole_numbers over the whole side,
   /// on which ranks must agree first.
