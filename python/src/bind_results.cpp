@@ -53,7 +53,7 @@ nb::dict fields_of(const Result& result) {
     own["group"] = group.group.is_number ? nb::int_(name) : name;
     groups.append(own);
   }
-  const nb::dict fields;
+  nb::dict fields;
   fields["items"] = scores.items;
   fields["ignored_items"] = left_out.total();
   fields["left_out"] = nb::make_tuple(left_out.missing, left_out.ignored, left_out.masked,
@@ -155,7 +155,7 @@ nb::dict columns_of(const Sheet& sheet, std::uint64_t size) {
       }
     });
   });
-  const nb::dict columns;
+  nb::dict columns;
   for (const SheetColumn& column : all) columns[column.name.c_str()] = column_of(column);
   return columns;
 }

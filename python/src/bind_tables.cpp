@@ -27,7 +27,7 @@ nb::object to_python(const Labels& labels, bool marks_unnamed) {
                                              : number_array<std::uint64_t>(labels);
   }
   if (!marks_unnamed || labels.named() == labels.size()) return all;
-  const nb::list marked(type == SheetColumn::Type::text ? all : all.attr("tolist")());
+  nb::list marked(type == SheetColumn::Type::text ? all : all.attr("tolist")());
   for (ClusterId i = labels.named(); i < labels.size(); ++i) {
     if (!labels.has_name(i)) marked[i] = nb::none();
   }

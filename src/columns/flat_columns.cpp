@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
 
 #include "clustcmp/core/labels/number_text.hpp"
 #include "columns/text_reader.hpp"
@@ -43,12 +42,12 @@ class FileNumbers final : public Column {
       numbers.resize(box.size());
       for (std::size_t place = 0; place < numbers.size();) {
         const auto file = std::ranges::upper_bound(ends_, box.item(place));
-        const auto rest = std::views::iota(place, numbers.size());
-        const auto count =
-            std::ranges::partition_point(rest, [&](std::size_t other) { return box.item(other) < *file; }) -
-            rest.begin();
-        std::fill_n(&numbers[place], count, file - ends_.begin());
-        place += count;
+        const auto is_in_file = [&](const std::int32_t& slot) {
+          return box.item(&slot - numbers.data()) < *file;
+        };
+        const auto end = std::partition_point(numbers.begin() + place, numbers.end(), is_in_file);
+        std::fill(numbers.begin() + place, end, file - ends_.begin());
+        place = end - numbers.begin();
       }
       visit({std::span<const std::int32_t>(numbers)});
     });

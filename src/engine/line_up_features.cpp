@@ -23,7 +23,7 @@ ItemOrder line_up_features(const LinedUp& input, const Run& run) {
   const Plan& plan = input.plan();
   const PlannedFeatures& features = plan.features.value();
   const RowMap to_reference = input.is_joined() ? left_rows(input.ids().value(), run).rows : nullptr;
-  const auto [to_side, one_sided] =
+  const MatchedRows matched =
       features.rows.join ? left_rows(JoinIds(*features.rows.join, input.stores(), run), run) : MatchedRows();
   ItemOrder order;
   run.ranks.all_or_none([&] {
@@ -33,16 +33,16 @@ ItemOrder line_up_features(const LinedUp& input, const Run& run) {
                   "order may be "
                   "meant; give the features ids, or put them in one side's file");
     }
-    order[1] =
-        chained(to_side, features.rows.follows_candidate ? nullptr : inverted(to_reference, plan.items[0]));
+    order[1] = chained(matched.rows,
+                       features.rows.follows_candidate ? nullptr : inverted(to_reference, plan.items[0]));
     order[0] = chained(order[1], to_reference);
     const std::uint64_t lacking =
         count_compared(to_reference, plan.items[0]) - count_compared(order[0], plan.items[0]);
     if (lacking > 0)
       throw Error(fmt::format("{} lacks the ids of {} of the items compared; add their features",
                               features.source, lacking));
-    if (one_sided.ids[1] > 0 && !run.options.common_items)
-      throw Error(one_sided.texts[1] + "; give " + run.options.wording.flag("common-items") +
+    if (matched.one_sided.ids[1] > 0 && !run.options.common_items)
+      throw Error(matched.one_sided.texts[1] + "; give " + run.options.wording.flag("common-items") +
                   " to pass over those features");
   });
   return order;

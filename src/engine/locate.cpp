@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ranges>
-
 #include "columns/flat_columns.hpp"
 #include "ranks/gather.hpp"
 #include "ranks/pack_tables.hpp"
@@ -189,11 +187,11 @@ void locate(std::size_t most, const LinedUp& input, const Renaming* renaming, Re
   const auto shares = from_each(run.ranks, [&] { return seeker.value().rows(); });
   run.ranks.on_root([&] {
     std::multimap<std::uint64_t, std::size_t> cells;  // by row
-    for (std::size_t cell = 0; cell < sought.clusters.size(); ++cell)
-      cells.emplace(
-          std::ranges::min(shares | std::views::transform([&](const auto& rows) { return rows[cell]; })),
-          cell);
-    cells.erase(nowhere);
+    for (std::size_t cell = 0; cell < sought.clusters.size(); ++cell) {
+      std::uint64_t first = nowhere;
+      for (const auto& rows : shares) first = std::min(first, rows[cell]);
+      if (first != nowhere) cells.emplace(first, cell);
+    }
     auto& places = reading->places.emplace();
     RowNamer namer(input);
     for (const auto& [row, cell] : cells)

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "clustcmp/core/base/limits.hpp"
 #include "clustcmp/core/base/memory.hpp"
 #include "columns/excerpt.hpp"
@@ -206,10 +204,7 @@ class Runner {
 
   void check_side(Reading& reading, std::size_t side, const PlannedColumn& planned) const {
     std::optional<Spellings>& spellings = reading.spellings[side];
-    const auto is_padded = [&](ClusterId place) { return is_zero_padded(spellings->texts.text(place)); };
-    if (spellings && !planned.is_in_memory &&
-        std::ranges::none_of(std::views::iota(ClusterId{0}, spellings->texts.size()), is_padded))
-      spellings.reset();
+    if (spellings && !planned.is_in_memory && !spellings->any_zero_padded()) spellings.reset();
     if (!plan_.is_saved_table)
       check_header_is_no_item(*input_.stores()[planned.store], planned.key, reading.labels(side),
                               run_.execution);

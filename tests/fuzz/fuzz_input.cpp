@@ -63,7 +63,7 @@ Request request_for(unsigned choice, const MemoryFile& first, const MemoryFile& 
   if (has(3)) request.options.header = has(4);
   request.options.lists_reference = request.options.lists_candidate = !has(3) && has(4);
   if (has(5)) request.options.id = {"id"};
-  if (has(6)) request.counts = {first.path() + ":3"};
+  if (has(6)) request.extras[extra::counts] = Source{first.path() + ":3"};
   return request;
 }
 
@@ -73,11 +73,13 @@ void check_files(std::string_view bytes, unsigned choice) {
   const MemoryFile second(bytes.substr(cut + 1));
   const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
   try {
-    read_tables(request_for(choice, first, second), Ranks(), Execution(), [&](const Reading& reading) {
-      const Table& table = reading.table;
-      require(!is_copy || (table.cells() == table.rows() && table.reference() == table.candidate()),
-              "a file agrees with its copy");
-    });
+    read_tables(request_for(choice, first, second), {Ranks(), Execution()},
+                [&](const Reading& reading, const ListItems& /*list_items*/) {
+                  const Table& table = reading.table;
+                  require(
+                      !is_copy || (table.cells() == table.rows() && table.reference() == table.candidate()),
+                      "a file agrees with its copy");
+                });
   } catch (const Error& error) {
     const std::string_view message = error.what();
     require(message.find("/proc/self/fd/") != std::string_view::npos ||

@@ -4,7 +4,6 @@ import html
 import pickle
 from collections import Counter
 
-import clustcmp
 import dask.array
 import h5py
 import numpy as np
@@ -17,6 +16,8 @@ import pytest
 import zarr
 from questions import assert_indices, assert_objects, cells_of, related_labels
 from results import figures
+
+import clustcmp
 
 LABELS = related_labels(np.random.default_rng(1))
 

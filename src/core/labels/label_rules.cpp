@@ -264,6 +264,13 @@ Labels Spellings::respell(const Labels& labels) const {
   return spelled;
 }
 
+bool Spellings::any_zero_padded() const {
+  for (ClusterId place = 0; place < texts.size(); ++place) {
+    if (is_zero_padded(texts.text(place))) return true;
+  }
+  return false;
+}
+
 std::vector<bool> clusters_labelled(const Labels& labels, std::string_view typed) {
   std::vector<bool> found(labels.size());
   for (const std::string_view spelling : spellings_of(typed)) {

@@ -91,12 +91,12 @@ void sort_texts(std::span<PlacedText> texts, const Execution& execution) {
   Buffer<PlacedText> spare(texts.size());
   for (std::vector<Tie> ties{{texts, spare, common_length(texts)}}; !ties.empty();) {
     // A large tie takes all threads, and a small one takes one.
-    const auto small =
-        std::ranges::partition(ties, [](const Tie& tie) { return tie.texts.size() > task_texts; });
+    const auto is_large = [](const Tie& tie) { return tie.texts.size() > task_texts; };
+    const std::span small(std::partition(ties.begin(), ties.end(), is_large), ties.end());
     std::vector<std::vector<Tie>> next(execution.threads());
-    for (const Tie& tie : std::span(ties.begin(), small.begin())) refine(tie, next[0], execution);
+    for (const Tie& tie : std::span(ties).first(ties.size() - small.size())) refine(tie, next[0], execution);
     execution.for_each(small.size(), [&](std::size_t task, unsigned worker) {
-      refine(small.begin()[static_cast<std::ptrdiff_t>(task)], next[worker], Execution());
+      refine(small[task], next[worker], Execution());
     });
     ties.clear();
     for (const std::vector<Tie>& part : next) ties.insert(ties.end(), part.begin(), part.end());

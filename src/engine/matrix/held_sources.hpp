@@ -6,12 +6,20 @@
 namespace clustcmp {
 
 struct HeldSource {
+  HeldSource(std::string source, std::shared_ptr<Items> all, const SideCoding& how, std::uint64_t size,
+             RowMap numbers)
+      : name(std::move(source)),
+        columns(std::move(all)),
+        coding(how),
+        rows(size),
+        items(std::move(numbers)) {}
+
   std::string name;
   std::shared_ptr<Items> columns;  // which hold its coder
   SideCoding coding;
   std::uint64_t rows;
   RowMap items;  // of each row, unless it goes by position
-  HeldLabels labels = {};
+  HeldLabels labels;
 };
 
 /// The candidates of some plans, each read once, over the items that any of them has.

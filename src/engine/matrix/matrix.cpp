@@ -55,7 +55,7 @@ std::vector<LabelledBundle> make_bundles(HeldSources& held, const Run& run) {
       if (!held.sources[source].items)
         std::ranges::fill(std::span(numbers).subspan(held.sources[source].rows), HeldLabels::absent);
       if (bundles.empty() || !bundles.back().bundle.add(numbers, bound, spare))
-        bundles.emplace_back(source).bundle.add(numbers, bound, spare);
+        bundles.emplace_back(LabelledBundle{source}).bundle.add(numbers, bound, spare);
     }
     for (LabelledBundle& labelled : bundles) {
       for (std::size_t source = labelled.first_source; const auto& member : labelled.bundle.members()) {

@@ -33,6 +33,7 @@ struct Spellings {
 
   /// Some of the numbers, as those texts.
   [[nodiscard]] Labels respell(const Labels& labels) const;
+  [[nodiscard]] bool any_zero_padded() const;
 };
 
 struct RuledCounts {
