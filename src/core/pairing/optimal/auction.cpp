@@ -8,7 +8,8 @@
 namespace clustcmp {
 namespace {
 
-constexpr double step_ratio = 8;
+constexpr double step_ratio = 4;
+constexpr double least_step = 0x1p-48;  // of a weight, or rounding would swallow it
 
 /// The greatest gain of a row, the cell that gives it, and the next greatest. Staying unpaired gains 0.
 struct Gains {
@@ -37,7 +38,7 @@ ClusterId bid(const Market<double>& market, ClusterId row, double step) {
   const Gains gains = gains_of(market, row);
   if (rows.partners[row] == no_cluster) rows.duals[row] = 0;
   if (gains.best == 0) return no_cluster;
-  step = std::max(step, graph.weights[gains.cell] * 0x1p-48);  // or rounding would swallow it
+  step = std::max(step, graph.weights[gains.cell] * least_step);
   if (gains.best <= rows.duals[row] + step) return no_cluster;
   unpair(rows, columns, row);
   const ClusterId column = graph.columns[gains.cell];
@@ -52,9 +53,10 @@ ClusterId bid(const Market<double>& market, ClusterId row, double step) {
 /// Lets `bidders`, and then those they outbid, bid until none is left. The last few can take longer than all
 /// the others, so the fewer they are, the sooner they are left to the next phase.
 void run_bids(const Market<double>& market, Buffer<ClusterId> bidders, double step) {
+  constexpr std::size_t least_passes = 4;
   const std::size_t rows = market.rows.size();
   for (std::size_t bids = 0; !bidders.empty(); bids += bidders.size()) {
-    if (bids > rows * std::min<std::size_t>(32, 4 + bidders.size())) return;
+    if (bids > rows * (least_passes + bidders.size())) return;
     std::size_t kept = 0;
     for (std::size_t next = 0; next < bidders.size(); ++next) {
       market.prefetch_after(next, bidders);
@@ -74,12 +76,15 @@ Buffer<ClusterId> all_of(const GraphSide<double>& side) {
 /// A step so fine that what is left to do after it is little.
 template <class Weight>
 double finest_step(const Buffer<Weight>& weights) {
+  constexpr std::size_t samples = 256;
+  constexpr double of_median = 0x1p-42;
+  constexpr double of_one_item = 1.0 / 64;
   std::vector<Weight> sample;
-  for (std::size_t cell = 0; cell < weights.size(); cell += 1 + weights.size() / 256)
+  for (std::size_t cell = 0; cell < weights.size(); cell += 1 + weights.size() / samples)
     sample.push_back(weights[cell]);
   const auto median = sample.begin() + sample.size() / 2;
   std::ranges::nth_element(sample, median);
-  return std::max(*median * 0x1p-42, std::is_integral_v<Weight> ? 1.0 / 64 : 0.0);
+  return std::max(*median * of_median, std::is_integral_v<Weight> ? of_one_item : 0.0);
 }
 
 /// Gives a paired row the least dual that covers its cells, and unpairs it if its own cell is then not tight.

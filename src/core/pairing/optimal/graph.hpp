@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <numeric>
 #include <span>
 #include <type_traits>
@@ -84,15 +85,22 @@ struct Market {
   WorkMeter& meter;
 
   void pair(ClusterId row, ClusterId column) const {
-    rows.partners[row] = column, columns.partners[column] = row;
+    rows.partners[row] = column;
+    columns.partners[column] = row;
   }
 
   [[gnu::always_inline]] void prefetch_row(ClusterId row) const {
-    prefetch(graph.starts, row), prefetch(rows.duals, row);
+    prefetch(graph.starts, row);
+    prefetch(rows.duals, row);
+  }
+  [[gnu::always_inline]] void prefetch_column(ClusterId column) const {
+    prefetch(columns.duals, column);
+    prefetch(columns.partners, column);
   }
   /// The stage after prefetch_row.
   [[gnu::always_inline]] void prefetch_cells(ClusterId row) const {
-    prefetch(graph.columns, graph.starts[row]), prefetch(graph.weights, graph.starts[row]);
+    prefetch(graph.columns, graph.starts[row]);
+    prefetch(graph.weights, graph.starts[row]);
   }
 
   /// Fetches, in three stages, what the rows that follow `next` in `queue` will need. Returns the columns of
@@ -104,11 +112,17 @@ struct Market {
     prefetch_row(queue[next + 3 * ahead]);
     prefetch_cells(queue[next + 2 * ahead]);
     const std::span<const ClusterId> nearest = columns_of(graph, queue[next + ahead]);
-    for (const ClusterId column : nearest)
-      prefetch(columns.duals, column), prefetch(columns.partners, column);
+    for (const ClusterId column : nearest) prefetch_column(column);
     return nearest;
   }
 };
+
+/// True if sums of a few thousand such weights or duals cannot overflow.
+template <class Weight>
+[[nodiscard]] bool has_headroom(const Buffer<Weight>& values) {
+  constexpr Weight limit = std::numeric_limits<Weight>::max() / 4096;
+  return std::ranges::all_of(values, [](Weight value) { return value < limit; });
+}
 
 /// Spreads successive numbers evenly over 32 bits, by the golden ratio.
 [[nodiscard]] inline std::uint32_t scattered(std::uint32_t number) { return number * 0x9E3779B9U; }
@@ -122,7 +136,8 @@ template <class Weight>
 /// The same, but 0 also for real values that differ by rounding alone, so that ties stay ties.
 template <class Weight>
 [[nodiscard]] Weight clear_excess(Weight left, Weight right) {
-  if constexpr (std::is_floating_point_v<Weight>) return left - right > right * 0x1p-50 ? left - right : 0;
+  constexpr double rounding = 0x1p-50;  // a few units in the last place
+  if constexpr (std::is_floating_point_v<Weight>) return left - right > right * rounding ? left - right : 0;
   return excess(left, right);
 }
 

@@ -1,6 +1,9 @@
 // Solves a sparse matrix as it stands, and any other on a shortlist of its cells that grows until the duals
 // cover them all.
 
+#include <optional>
+
+#include "core/pairing/optimal/additive.hpp"
 #include "core/pairing/optimal/auction.hpp"
 #include "core/pairing/optimal/settle.hpp"
 #include "core/pairing/optimal/shortlist.hpp"
@@ -19,12 +22,20 @@ bool has_short_lists_only(const Matrix<Weight>& matrix) {
   return arrays.narrow.empty() && std::ranges::adjacent_find(arrays.starts, is_long) == arrays.starts.end();
 }
 
+/// With limited patience, settling one side may unsettle a few clusters of the other, so they take turns.
 template <class Weight>
 bool settle_both_sides(const Market<Weight>& market, Patience patience) {
-  if (!settle_rows(market, patience)) return false;
-  // Only a column that lost its row before this call can be left with a dual.
-  return market.columns.unsettled().empty() ||
-         settle_rows<Weight>({transposed(market.graph), market.columns, market.rows, market.meter}, patience);
+  constexpr int most_turns = 4;
+  std::optional<Graph<Weight>> by_columns;
+  for (int turn = 0; turn < most_turns; ++turn) {
+    if (!settle_rows(market, patience)) return false;
+    if (market.columns.unsettled().empty()) return true;
+    if (!by_columns) by_columns = transposed(market.graph);
+    if (!settle_rows<Weight>({*by_columns, market.columns, market.rows, market.meter}, patience))
+      return false;
+    if (market.rows.unsettled().empty()) return true;
+  }
+  return false;
 }
 
 /// Makes the pairing a heaviest one of the market's graph.
@@ -32,7 +43,7 @@ template <class Weight>
 void solve_graph(const Market<Weight>& market) {
   if (settle_both_sides(market, Patience::limited)) return;
   estimate_by_auction(market);
-  settle_both_sides(market, Patience::endless);
+  if (!settle_both_sides(market, Patience::limited)) settle_both_sides(market, Patience::endless);
 }
 
 }  // namespace
@@ -45,7 +56,9 @@ OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Executi
   if (is_small_and_full(matrix)) {
     solve_small_matrix(matrix, rows, columns);
   } else if (has_short_lists_only(matrix)) {
-    solve_graph<Weight>({matrix.arrays(), rows, columns, meter});
+    const Market<Weight> market{matrix.arrays(), rows, columns, meter};
+    start_from_column_parts(market);
+    solve_graph(market);
   } else {
     Shortlist<Weight> shortlist(matrix, meter);
     while (shortlist.extend(rows, columns)) solve_graph<Weight>({shortlist.graph(), rows, columns, meter});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <queue>
 #include <vector>
 
 #include "core/pairing/optimal/graph.hpp"
@@ -19,24 +20,36 @@ class PathSearch {
   /// Settles one of the unpaired `roots`, unless that takes more than `limit` further rows, and returns how
   /// many it took. Either way, the duals move so that all paths found become tight.
   std::size_t settle_one(std::span<const ClusterId> roots, std::size_t limit) {
-    end_ = {std::numeric_limits<Weight>::max(), no_cluster, no_cluster};
-    reach_ = 0;
-    for (const ClusterId root : roots) scan(root);
-    std::size_t scanned = 0;
-    for (; reach_ < end_.distance && (scanned < nearest_.size() || advance()); ++scanned) {
-      if (scanned == limit) {
-        move_duals(roots, reach_);
-        forget();
-        return scanned;
-      }
-      for (const ClusterId column : market_.prefetch_after(scanned, nearest_))
-        prefetch(visit_of_column_, column);
-      scan(nearest_[scanned]);
-    }
-    move_duals(roots, end_.distance);
-    augment();
+    const auto [scanned, is_cut] = search(roots, limit, [&](const Visit& end) { end_ = end; });
+    move_duals(roots, is_cut ? reach_ : end_.distance);
+    if (!is_cut) augment();
     forget();
     return scanned;
+  }
+
+  /// Moves the duals past the nearest end, so that the paths to as many ends as there are roots become tight
+  /// at once. Those ends are then free columns with a dual, which are unsettled unless a root takes them.
+  void overshoot(std::span<const ClusterId> roots) {
+    const std::size_t wanted = roots.size();
+    std::priority_queue<Weight> ends;
+    std::vector<ClusterId> given_up;
+    search(roots, SIZE_MAX, [&](const Visit& end) {
+      const bool is_new = end.column == no_cluster || visit_of_column_[end.column] == none;
+      if (end.column != no_cluster) record(end);
+      if (is_new) ends.push(end.distance);
+      if (ends.size() > wanted + 1) ends.pop();
+      if (ends.size() > wanted) end_.distance = ends.top();
+    });
+    // Ends that tie with one too many are left for a plain step.
+    Weight distance = ends.top();
+    for (; !ends.empty() && distance == end_.distance; ends.pop()) distance = ends.top();
+    for (const Visit& visit : visits_) {
+      const ClusterId row = market_.columns.partners[visit.column];
+      if (row != no_cluster && visit.distance + market_.rows.duals[row] < distance) given_up.push_back(row);
+    }
+    move_duals(roots, distance);
+    for (const ClusterId row : given_up) unpair(market_.rows, market_.columns, row);
+    forget();
   }
 
  private:
@@ -58,10 +71,28 @@ class PathSearch {
     }
   };
 
+  /// Scans the rows that are nearer than end_, which `meet(end)` may bring closer. Returns how many, and
+  /// whether the `limit` cut it short.
+  template <class Meet>
+  std::pair<std::size_t, bool> search(std::span<const ClusterId> roots, std::size_t limit, Meet meet) {
+    end_ = {std::numeric_limits<Weight>::max(), no_cluster, no_cluster};
+    reach_ = 0;
+    for (const ClusterId root : roots) scan(root, meet);
+    std::size_t scanned = 0;
+    for (; reach_ < end_.distance && (scanned < nearest_.size() || advance()); ++scanned) {
+      if (scanned == limit) return {scanned, true};
+      for (const ClusterId column : market_.prefetch_after(scanned, nearest_))
+        prefetch(visit_of_column_, column);
+      scan(nearest_[scanned], meet);
+    }
+    return {scanned, false};
+  }
+
   /// Follows the cells of a row that lies at the distance reach_.
-  void scan(ClusterId row) {
+  template <class Meet>
+  void scan(ClusterId row, Meet meet) {
     const Weight dual = market_.rows.duals[row];
-    if (reach_ + dual < end_.distance) end_ = {reach_ + dual, row, no_cluster};
+    if (reach_ + dual < end_.distance) meet({reach_ + dual, row, no_cluster});
     const std::uint64_t begin = market_.graph.starts[row];
     const std::uint64_t end = market_.graph.starts[row + 1];
     market_.meter.count(end - begin);
@@ -74,15 +105,16 @@ class PathSearch {
       if (slack >= room) continue;
       const Visit visit{reach_ + slack, row, columns[cell]};
       if (market_.columns.partners[visit.column] == no_cluster) {
-        end_ = visit;
-        room = slack;
+        meet(visit);
+        room = end_.distance - reach_;
       } else {
         offer(visit);
       }
     }
   }
 
-  void offer(const Visit& visit) {
+  /// Returns false if the column already has as short a way.
+  bool record(const Visit& visit) {
     ClusterId& index = visit_of_column_[visit.column];
     if (index == none) {
       index = static_cast<ClusterId>(visits_.size());
@@ -90,10 +122,15 @@ class PathSearch {
     } else if (visit.distance < visits_[index].distance) {
       visits_[index] = visit;
     } else {
-      return;
+      return false;
     }
+    return true;
+  }
+
+  void offer(const Visit& visit) {
+    if (!record(visit)) return;
     if (visit.distance == reach_) return nearest_.push_back(market_.columns.partners[visit.column]);
-    heap_.push_back({visit.distance, index});
+    heap_.push_back({visit.distance, visit_of_column_[visit.column]});
     std::ranges::push_heap(heap_, IsFarther());
   }
 
@@ -117,9 +154,9 @@ class PathSearch {
     for (const Visit& visit : visits_) {
       if (visit.distance >= distance) continue;
       const Weight step = distance - visit.distance;
-      Weight& row_dual = market_.rows.duals[market_.columns.partners[visit.column]];
-      row_dual = excess(row_dual, step);
       market_.columns.duals[visit.column] += step;
+      const ClusterId row = market_.columns.partners[visit.column];
+      if (row != no_cluster) market_.rows.duals[row] = excess(market_.rows.duals[row], step);
     }
   }
 
@@ -135,7 +172,9 @@ class PathSearch {
 
   void forget() {
     for (const Visit& visit : visits_) visit_of_column_[visit.column] = none;
-    visits_.clear(), nearest_.clear(), heap_.clear();
+    visits_.clear();
+    nearest_.clear();
+    heap_.clear();
   }
 
   const Market<Weight> market_;

@@ -46,7 +46,10 @@ class PushRelabel {
     unseen_ = column_of_row_;
     ClusterId label = 0;
     for (std::size_t next = 0, level_end = end; next < end; ++next) {
-      if (next == level_end) ++label, level_end = end;
+      if (next == level_end) {
+        ++label;
+        level_end = end;
+      }
       prefetch_after(next, std::span(queue_).first(end), transposed_, unseen_);
       labels_[queue_[next]] = label;
       for (const ClusterId row : columns_of(transposed_, queue_[next])) {

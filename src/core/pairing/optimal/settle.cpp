@@ -62,18 +62,26 @@ class Roots {
 
   /// Whichever of the two methods gets further for its cost gets more of the time.
   bool settle(Patience patience) {
-    const std::size_t joint_cost = market_.rows.size();  // costs are in rows scanned
-    const std::size_t least = joint_cost / 8 + 1024;
-    double budget = 16 * (static_cast<double>(joint_cost) + 1024);  // about what an auction costs
+    // Costs are in rows scanned.
+    constexpr std::size_t overhead = 1024;
+    constexpr std::size_t least_share = 8;  // searches get at least a joint round's cost over this
+    constexpr double rounds_per_auction = 16;
+    constexpr std::size_t growth = 4;
+    const std::size_t joint_cost = market_.rows.size();
+    const std::size_t least = joint_cost / least_share + overhead;
+    double budget = rounds_per_auction * static_cast<double>(joint_cost + overhead);
     for (std::size_t allowance = least;;) {
       const double single_rate = static_cast<double>(search_singly(allowance) + 1) / allowance;
       if (roots_.empty()) return true;
       const double joint_rate = run_joint_round() / joint_cost;
       if (roots_.empty()) return true;
       budget -= allowance + joint_cost;
-      if (patience == Patience::limited && roots_.size() > budget * std::max(single_rate, joint_rate))
-        return false;
-      allowance = joint_rate > single_rate ? std::max(least, allowance / 4) : allowance * 4;
+      allowance = joint_rate > single_rate ? std::max(least, allowance / growth) : allowance * growth;
+      if (patience == Patience::endless || roots_.size() <= budget * std::max(single_rate, joint_rate))
+        continue;
+      if (!overshoot()) return false;
+      if (roots_.empty()) return true;
+      allowance = least;
     }
   }
 
@@ -90,7 +98,9 @@ class Roots {
       if (settle_directly(market_, root)) continue;
       const std::size_t scanned = search_.settle_one({&root, 1}, allowance + short_search);
       if (market_.rows.is_unsettled(root)) break;
-      if (scanned > short_search) allowance -= scanned - short_search, ++settled;
+      if (scanned <= short_search) continue;
+      allowance -= scanned - short_search;
+      ++settled;
     }
     return settled;
   }
@@ -111,6 +121,18 @@ class Roots {
     return progress;
   }
 
+  /// For roots that all reach the same wide ground, where each plain step would settle just one.
+  /// Returns false if it does not apply, or hardly helps.
+  bool overshoot() {
+    constexpr std::size_t roots_per_success = 8;
+    const std::size_t before = roots_.size();
+    if (!has_headroom(market_.rows.duals) || !has_headroom(market_.columns.duals)) return false;
+    search_.overshoot(roots_);
+    match_tight_cells(market_);
+    collect_roots();
+    return roots_.size() + before / roots_per_success < before;
+  }
+
   /// Shuffles them too: along a chain, each root in order would cross all the ground of those before it.
   void collect_roots() {
     roots_ = market_.rows.unsettled();
@@ -122,9 +144,8 @@ class Roots {
     constexpr std::ptrdiff_t ahead = 4;
     const auto& [graph, rows, columns, meter] = market_;
     if (columns.size() < cached_clusters || roots_.size() <= 4 * ahead) return;
-    for (const ClusterId column : columns_of(graph, roots_.end()[-4 * ahead])) {
-      prefetch(columns.partners, column), prefetch(columns.duals, column);
-    }
+    for (const ClusterId column : columns_of(graph, roots_.end()[-4 * ahead]))
+      market_.prefetch_column(column);
     for (const ClusterId column : columns_of(graph, roots_.end()[-3 * ahead])) {
       if (columns.partners[column] != no_cluster) market_.prefetch_row(columns.partners[column]);
     }

@@ -10,7 +10,7 @@ enum class Patience { limited, endless };
 /// stop early, when that looks like taking dozens of passes over the graph.
 ///
 /// The duals must cover the cells of the paired rows and equal the paired cells; afterwards that holds for
-/// all rows. A paired column stays paired, and the dual of a free one does not change.
+/// all rows. With endless patience no column becomes unsettled.
 template <class Weight>
 bool settle_rows(const Market<Weight>& market, Patience patience);
 

@@ -43,7 +43,8 @@ template <class Weight>
 void Shortlist<Weight>::add(ClusterId row, ClusterId column, Weight weight, Weight dual) {
   Intake& intake = intakes_[column];
   if (std::exchange(intake.last_row, row) == row) return;
-  graph_.columns.push_back(column), graph_.weights.push_back(weight);
+  graph_.columns.push_back(column);
+  graph_.weights.push_back(weight);
   if (++intake.cells < 3 * wanted_) return;
   intake.cells = 0;
   bars_[column] = std::max(bars_[column], excess(weight, dual));
@@ -93,12 +94,48 @@ void Shortlist<Weight>::add_from(ClusterId row, Weight dual) {
   }
 }
 
+/// Karp and Sipser's rule: of a row's largest cells, take that whose column has the fewest cells.
+template <class Weight>
+Buffer<Choice<Weight>> Shortlist<Weight>::least_wanted() const {
+  Buffer<ClusterId> degrees(matrix_.columns(), 0);
+  for (ClusterId row = 0; row < matrix_.rows(); ++row)
+    matrix_.row(row).for_each([&](ClusterId column, Weight /*weight*/) { ++degrees[column]; });
+  Buffer<Choice<Weight>> choices(matrix_.rows(), Choice<Weight>());
+  for (ClusterId row = 0; row < matrix_.rows(); ++row) {
+    Choice<Weight>& best = choices[row];
+    meter_.count(stored_cells(matrix_.row(row)));
+    matrix_.row(row).for_each([&](ClusterId column, Weight weight) {
+      if (weight > best.weight || (weight == best.weight && degrees[column] < degrees[best.column]))
+        best = {weight, column};
+    });
+  }
+  return choices;
+}
+
+/// Among many equal cells, the few that a heaviest pairing needs may be missed round after round. The duals
+/// have then moved to make up for them, and are best forgotten.
+template <class Weight>
+void Shortlist<Weight>::start_again(GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
+  const Buffer<Choice<Weight>> choices = least_wanted();
+  const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
+  intakes_.assign(matrix_.columns(), Intake{});
+  for (ClusterId row = 0; row < rows.size(); ++row) {
+    keep(before, row);
+    if (choices[row].column != no_cluster) add(row, choices[row].column, choices[row].weight, 0);
+    graph_.starts.push_back(graph_.columns.size());
+  }
+  rows = GraphSide<Weight>(rows.size());
+  columns = GraphSide<Weight>(columns.size());
+}
+
 template <class Weight>
 bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
   begin_round(columns);
   const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
   const std::size_t expected = before.columns.size() + (wanted_ + 8) * std::min(rows.size(), columns.size());
-  graph_.starts.reserve(rows.size() + 1), graph_.columns.reserve(expected), graph_.weights.reserve(expected);
+  graph_.starts.reserve(rows.size() + 1);
+  graph_.columns.reserve(expected);
+  graph_.weights.reserve(expected);
   bool any_uncovered = false;
   for (ClusterId row = 0; row < rows.size(); ++row) {
     if (round_ > 1) keep(before, row);
@@ -113,6 +150,7 @@ bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& colum
       break;
     }
   }
+  if (any_uncovered && round_ == usual_rounds) start_again(rows, columns);
   return any_uncovered;
 }
 

@@ -25,6 +25,8 @@ class Shortlist {
   };
 
   void begin_round(const GraphSide<Weight>& columns);
+  [[nodiscard]] Buffer<Choice<Weight>> least_wanted() const;
+  void start_again(GraphSide<Weight>& rows, GraphSide<Weight>& columns);
   void keep(const Graph<Weight>& before, ClusterId row);
   void add_from(ClusterId row, Weight dual);
   template <class Rating, class Add>
