@@ -63,6 +63,7 @@ class ChunkReader final : public ArrayReader {
     const Shape strides = strides_of(box.lengths);
     for_each_piece(box, Shape(shape_.size(), 0), chunk_, [&](const Box& piece) {
       Entry& entry = entry_of(piece);
+      ++pieces_since_drop_;
       entry.finished = true;
       for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
         entry.finished &= end_of(piece, axis) == end_of(entry.box, axis);
@@ -103,6 +104,10 @@ class ChunkReader final : public ArrayReader {
   /// Keeps the chunks of `next` and, as far as they fit, the unfinished ones of its layer.
   void drop_unneeded(const Box& next) {
     const std::uint64_t most = chunk_cache_bytes / (volume(chunk_) * element_);
+    // Looking at every chunk for every read would take longer than the reading, where chunks are many.
+    constexpr std::size_t looks_per_piece = 4;
+    if (cache_.size() <= most && cache_.size() > looks_per_piece * pieces_since_drop_) return;
+    pieces_since_drop_ = 0;
     for (auto place = cache_.begin(); place != cache_.end();) {
       const Entry& entry = *place->second;
       if (overlap(entry.box, next, cache_.size() > most || entry.finished ? shape_.size() : layer_axes_)) {
@@ -121,6 +126,7 @@ class ChunkReader final : public ArrayReader {
   std::size_t layer_axes_ = 1;  // the dimensions up to the first that is longer than 1
   std::unordered_map<std::uint64_t, std::unique_ptr<Entry>> cache_;
   std::vector<std::unique_ptr<Entry>> spare_;
+  std::size_t pieces_since_drop_ = 0;
   StridedCopy copy_;
   Buffer<std::byte> gathered_;
   const std::byte* result_ = nullptr;  // `gathered_`, or the inside of a chunk that holds all that is wanted

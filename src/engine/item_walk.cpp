@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint64_t shortest_read = 1 << 9;
 // The items of a pillar's layer of chunks, which each reader keeps decoded.
 constexpr std::uint64_t layer_items = 1 << 25;
+// Chunks that cross are decoded again for each pillar, which is worth this many times the memory.
+constexpr std::uint64_t crossed_layers = 2;
 
 /// A tile made of whole tiles of every column, if that is small enough; else some chunks are decoded twice.
 Shape common_tile(const std::vector<Shape>& tiles, const Shape& shape) {
@@ -27,9 +29,17 @@ Shape common_tile(const std::vector<Shape>& tiles, const Shape& shape) {
   }
   multiple[0] = largest[0];
   Shape common = volume(multiple) <= budget ? multiple : largest;
-  while (volume(common) > budget) {
-    std::uint64_t& widest = *std::max_element(common.begin() + 1, common.end());
-    widest = divide_up(widest, 2);
+  // The deepest chunks stay decoded longest, so the cuts go between those where they can.
+  const Shape& deepest = *std::ranges::max_element(tiles, {}, [](const Shape& tile) { return tile[0]; });
+  while (volume(common) > crossed_layers * budget) {
+    const auto room = [&](std::size_t axis) {
+      return std::pair(divide_up(common[axis], deepest[axis]), common[axis]);
+    };
+    std::size_t widest = 1;
+    for (std::size_t axis = 2; axis < shape.size(); ++axis)
+      widest = room(axis) > room(widest) ? axis : widest;
+    const std::uint64_t parts = divide_up(volume(common), crossed_layers * budget);
+    common[widest] = divide_up(common[widest], parts);
   }
   return common;
 }
