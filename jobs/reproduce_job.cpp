@@ -83,10 +83,11 @@ void make_folder(const fs::path& folder) {
   if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
 }
 
-std::vector<Outcome> run_table(int table, const ClassifiedItems* data, std::uint64_t seed,
+std::vector<Outcome> run_table(int table, const ClassifiedItems* data, std::uint64_t seed, unsigned draws,
                                const JobContext& context) {
   std::vector<Outcome> outcomes;
-  for (const Experiment& experiment : experiments_of(table)) {
+  for (Experiment experiment : experiments_of(table)) {
+    if (table >= first_large_table) experiment.draws = draws;
     const Execution execution =
         context.execution.within(fmt::format("Table {}, {}", table, experiment.kinds));
     outcomes.push_back(run_experiment(experiment, data, seed, context.ranks, execution));
@@ -97,6 +98,12 @@ std::vector<Outcome> run_table(int table, const ClassifiedItems* data, std::uint
 void reproduce(const Arguments& arguments, const JobContext& context) {
   const std::uint64_t seed = arguments.number("seed", 0, UINT64_MAX).value_or(Recipe().seed);
   const std::vector<int> tables = tables_of(arguments, context.console);
+  constexpr unsigned most_draws = 100'000;
+  const auto draws = static_cast<unsigned>(arguments.number("draws", 1, most_draws).value_or(1));
+  if (arguments.has("draws") && std::ranges::max(tables) < first_large_table)
+    throw UsageError(fmt::format("--draws is for Tables {} to {}; the others have the paper's draws",
+                                 first_large_table, last_paper_table));
+  const std::string legend = reproduction_legend(seed, {context.ranks.size(), context.execution.threads()});
   const std::optional<std::string> out = arguments.text("out");
   const auto json_of = [&](const std::vector<Outcome>& outcomes) {
     return reproduction_json(outcomes, seed,
@@ -117,15 +124,15 @@ void reproduce(const Arguments& arguments, const JobContext& context) {
   std::vector<Outcome> all;
   for (const int table : tables) {
     const std::vector<Outcome> outcomes =
-        run_table(table, data.contains(table) ? &data[table] : nullptr, seed, context);
+        run_table(table, data.contains(table) ? &data[table] : nullptr, seed, draws, context);
     all.insert(all.end(), outcomes.begin(), outcomes.end());
     context.ranks.on_root([&] {
       const std::string markdown = reproduction_markdown(outcomes);
-      if (out) save(*out, table, markdown, json_of(outcomes));
+      if (out) save(*out, table, markdown + legend, json_of(outcomes));
       if (!arguments.has("json")) context.console.print(markdown);
     });
   }
-  if (arguments.has("json")) context.ranks.on_root([&] { context.console.print(json_of(all)); });
+  context.ranks.on_root([&] { context.console.print(arguments.has("json") ? json_of(all) : legend); });
 }
 
 }  // namespace
@@ -143,6 +150,7 @@ Job reproduce_job() {
           {
               {"data", "DIR", "the UCI files for Tables 4 to 8, from scripts/prepare_uci.py"},
               {"out", "DIR", "save each table as Markdown and JSON, and plot the times"},
+              {"draws", "N", "how often to draw the labels of Tables 10 to 14 (default: 1, as in the paper)"},
               {"seed", "S", "the seed of the labels (default: 1)"},
               {"json", "", "print the results as JSON"},
           },

@@ -65,6 +65,17 @@ def test_a_single_draw_is_what_generate_writes(rows, tmp_path):
         assert (row["weight"], row["accuracy"]) == (pairing["weight"], pairing["of_optimal"])
 
 
+def test_further_draws_follow_the_first(rows, tmp_path):
+    run("generate", tmp_path / "a.h5", "--items", "20M", "--clusters", 500)
+    second = compare(f"{tmp_path}/a.h5:reference[10000000:]", f"{tmp_path}/a.h5:candidate[10000000:]")
+    accuracies = row_of(rows, 10, "bb", "smbp")["accuracy"], second["pairings"]["smbp"]["of_optimal"]
+    row = row_of(reproduce(10, "--draws", 2, ranks=2), 10, "bb", "smbp")
+    assert (row["draws"], row["accuracy"], row["accuracy_std"]) == pytest.approx(
+        (2, np.mean(accuracies), np.std(accuracies))
+    )
+    assert "Tables 10 to 14" in failure("reproduce", 9, "--draws", 2, code=2)
+
+
 def greedy_weight(table, costs):
     costs, weight = costs.astype(float), 0
     for _ in range(min(table.shape)):
@@ -95,14 +106,16 @@ def test_many_draws_agree_with_numpy(data, tmp_path):
 def test_runs_add_up_in_one_folder(data, tmp_path):
     out = tmp_path / "new/results"
     printed = run("reproduce", 9, 4, "--data", data, "--out", out).stdout
-    assert printed == (out / "table-9.md").read_text() + (out / "table-4.md").read_text()
+    legend = printed[printed.index("Kinds are") :]
+    assert printed == (out / "table-9.md").read_text().removesuffix(legend) + (out / "table-4.md").read_text()
+    assert f"{run('--version').stdout.split()[1]} with the seed 1" in legend and "15.0 ms" in printed
     assert "0.9823 ± 0.0044" in printed
     saved = json.loads((out / "table-9.json").read_text())
     saved["rows"] = [row | {"table": 10, "clusters": 500} for row in saved["rows"]]
     (out / "table-10.json").write_text(json.dumps(saved))
     (out / "table-11.json").write_text("damaged")
     run("reproduce", 4, "--data", data, "--out", out)
-    for plot, points in ("times.svg", [2] * 6), ("times-uci.svg", [1] * 8):
+    for plot, points in ("times.svg", [2] * 7), ("times-uci.svg", [1] * 9):
         curves = xml.parse(out / plot).iterfind(".//{*}polyline")
         assert [len(curve.get("points").split()) for curve in curves] == points
 

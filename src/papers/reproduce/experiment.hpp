@@ -16,6 +16,7 @@
 namespace clustcmp {
 
 inline constexpr int first_paper_table = 2;
+inline constexpr int first_large_table = 10;  // from here on the paper has one draw
 inline constexpr int last_paper_table = 14;
 
 /// What the paper prints for one pairing method.

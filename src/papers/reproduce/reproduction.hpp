@@ -13,6 +13,9 @@ namespace clustcmp {
 /// One of the paper's tables beside ours, under a heading. It is lined up to be read as plain text too.
 [[nodiscard]] std::string reproduction_markdown(std::span<const Outcome> table);
 
+/// What the columns mean, and how the figures were made.
+[[nodiscard]] std::string reproduction_legend(std::uint64_t seed, const RunFigures& run);
+
 /// A row per experiment and method.
 [[nodiscard]] std::string reproduction_json(std::span<const Outcome> outcomes, std::uint64_t seed,
                                             const RunFigures& run);

@@ -53,10 +53,11 @@ Json field(const Json& json, const char* name) { return json.contains(name) ? js
 bool is_positive(const Json& json) { return json.is_number() && json.get<double>() > 0; }
 
 /// A method's mean time at each number of clusters.
-std::vector<PlotPoint> mean_times(const std::vector<Json>& rows, std::string_view method, bool of_paper) {
+std::vector<PlotPoint> mean_times(const std::vector<Json>& rows, std::string_view method, bool of_paper,
+                                  const char* key = "seconds") {
   std::map<double, std::pair<double, int>> sums;
   for (const Json& row : rows) {
-    const Json seconds = field(of_paper ? field(row, "paper") : row, "seconds");
+    const Json seconds = field(of_paper ? field(row, "paper") : row, key);
     if (field(row, "method") != Json(method) || !is_positive(seconds) || !is_positive(field(row, "clusters")))
       continue;
     auto& [sum, count] = sums[row["clusters"].get<double>()];
@@ -79,6 +80,10 @@ Plot time_plot(const std::string& inputs, const std::vector<Json>& rows) {
       if (!curve.points.empty()) plot.curves.push_back(std::move(curve));
     }
   }
+  // Each method's row repeats the time of counting.
+  Curve counting{"counting, clustcmp", mean_times(rows, pairing_registry<>[0].name, false, "count_seconds"),
+                 pairing_registry<>.size()};
+  if (!counting.points.empty()) plot.curves.push_back(std::move(counting));
   return plot;
 }
 

@@ -29,16 +29,18 @@ std::string share(const Variation& ours, const Experiment& experiment) {
   return experiment.draws > 1 ? share(ours.mean, ours.deviation) : share(ours.mean);
 }
 
-/// Three digits, with no exponent.
+/// Three digits, in the unit that suits them.
 std::string duration(std::optional<double> seconds) {
   if (!seconds) return "";
-  if (std::isinf(*seconds)) return "over 7200";
-  return fmt::format("{:.{}f}", *seconds,
-                     static_cast<int>(std::clamp(2 - std::floor(std::log10(*seconds)), 0.0, 9.0)));
+  if (std::isinf(*seconds)) return "over 2 h";
+  const auto [value, unit] = *seconds >= 1      ? std::pair(*seconds, "s")
+                             : *seconds >= 1e-3 ? std::pair(*seconds * 1e3, "ms")
+                                                : std::pair(*seconds * 1e6, "µs");
+  return fmt::format("{:.{}f} {}", value, value >= 100 ? 0 : value >= 10 ? 1 : 2, unit);
 }
 
 std::string sizes_table(std::span<const Outcome> table) {
-  std::vector<TextRow> rows{{"Kind", "Items", "Clusters", "Deviation", "Paper"}};
+  std::vector<TextRow> rows{{"Kind", "Items", "Clusters", "Our deviation", "Paper's deviation"}};
   for (const Outcome& outcome : table) {
     const Experiment& line = outcome.experiment;
     rows.push_back({std::string(line.kinds), with_commas(line.items), with_commas(line.clusters),
@@ -50,8 +52,9 @@ std::string sizes_table(std::span<const Outcome> table) {
 
 std::string pairings_table(std::span<const Outcome> table) {
   const Experiment& first = table[0].experiment;
-  std::vector<TextRow> rows{{first.data_file.empty() ? "Kinds" : "Candidate", "Method", "Accuracy", "Paper",
-                             "Normalized", "Paper", "Seconds", "Paper"}};
+  std::vector<TextRow> rows{{first.data_file.empty() ? "Kinds" : "Candidate", "Method", "Our accuracy",
+                             "Paper's accuracy", "Our normalized", "Paper's normalized", "Our time",
+                             "Paper's time"}};
   for (const Outcome& outcome : table) {
     const Experiment& line = outcome.experiment;
     for (std::size_t method = 0; method < outcome.methods.size(); ++method) {
@@ -81,6 +84,20 @@ std::string pairings_table(std::span<const Outcome> table) {
 std::string reproduction_markdown(std::span<const Outcome> table) {
   return fmt::format("### Table {}: {}\n", table[0].experiment.table,
                      table[0].methods.empty() ? sizes_table(table) : pairings_table(table));
+}
+
+std::string reproduction_legend(std::uint64_t seed, const RunFigures& run) {
+  return fmt::format(
+      "Kinds are `b` for balanced and `u` for unbalanced, the reference first. Accuracy is a pairing's "
+      "weight\n"
+      "over the optimal one, and normalized accuracy its weight over the larger of SMBP's and MMM's; ± is "
+      "the\n"
+      "standard deviation over the draws. Times are per draw, and `(counting)` is drawing the labels and "
+      "making\n"
+      "the table. The paper is Karbasian and Javadi's, and its times are of their Python on their "
+      "machine.\n\n"
+      "Ours are from clustcmp {} with the seed {}, on {} of {}.\n",
+      CLUSTCMP_VERSION, seed, counted(run.ranks, "rank"), counted(run.threads, "thread"));
 }
 
 }  // namespace clustcmp

@@ -7,10 +7,10 @@
 namespace clustcmp {
 namespace {
 
-Trial shared_trial(const Experiment& experiment, std::uint64_t seed, const Ranks& ranks,
+Trial shared_trial(const Experiment& experiment, std::uint64_t seed, unsigned draw, const Ranks& ranks,
                    const Execution& execution) {
   const Range items = ranks.share(experiment.items);
-  SyntheticSource source(experiment.recipe(seed), items.begin, items.size());
+  SyntheticSource source(experiment.recipe(seed), draw * experiment.items + items.begin, items.size());
   const LabelCoder coder(LabelType::signed_integer);
   const Stopwatch clock;
   KeyedCounts keyed;
@@ -45,8 +45,9 @@ void share_trials(std::vector<Trial>& trials, const Ranks& ranks) {
 Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data, std::uint64_t seed,
                        const Ranks& ranks, const Execution& execution) {
   std::vector<Trial> trials(experiment.draws);
-  if (experiment.draws == 1) {
-    trials[0] = shared_trial(experiment, seed, ranks, execution);
+  if (experiment.paper_size_std || experiment.table >= first_large_table) {
+    for (unsigned draw = 0; draw < experiment.draws; ++draw)
+      trials[draw] = shared_trial(experiment, seed, draw, ranks, execution);
   } else {
     const Range draws = ranks.share(experiment.draws);
     ranks.all_or_none([&] {
