@@ -3,6 +3,8 @@
 
 #include "core/pairing/optimal/additive.hpp"
 
+#include <optional>
+
 #include "clustcmp/core/base/radix_sort.hpp"
 
 namespace clustcmp {
@@ -34,15 +36,15 @@ class ColumnParts {
     return {part, column, places_[column].size};
   }
 
-  /// Notes that the part of `second` is that of `first` plus `difference`. Returns false if it is known not
-  /// to be.
-  bool relate(ClusterId first, ClusterId second, double difference) {
+  /// Notes that the part of `second` is that of `first` plus `difference`.
+  void relate(ClusterId first, ClusterId second, double difference) {
     Place larger = find(first);
     Place smaller = find(second);
     double gap = difference + larger.part - smaller.part;
     if (larger.root == smaller.root) {
-      cycles_ += 1;
-      return gap == 0;
+      ++cycles_;
+      misfits_ += gap == 0 ? 0 : 1;
+      return;
     }
     if (larger.size < smaller.size) {
       std::swap(larger, smaller);
@@ -50,35 +52,65 @@ class ColumnParts {
     }
     places_[smaller.root] = {gap, larger.root, 0};
     places_[larger.root].size += smaller.size;
-    return true;
   }
 
   [[nodiscard]] std::size_t cycles() const { return cycles_; }
+  [[nodiscard]] std::size_t misfits() const { return misfits_; }
 
  private:
   Buffer<Place> places_;
   std::size_t cycles_ = 0;
+  std::size_t misfits_ = 0;  // among those
 };
 
+/// Then the columns' parts would all be 0.
 template <class Weight>
-bool fit_parts(const Market<Weight>& market, ColumnParts& parts) {
+bool has_mostly_level_rows(const Graph<Weight>& graph) {
+  constexpr std::size_t samples = 256;
+  std::ptrdiff_t lead = 0;
+  for (std::size_t row = 0; row + 1 < graph.starts.size(); row += 1 + graph.starts.size() / samples) {
+    const std::uint64_t first = graph.starts[row];
+    if (first + 1 < graph.starts[row + 1]) lead += graph.weights[first] == graph.weights[first + 1] ? 1 : -1;
+  }
+  return lead > 0;
+}
+
+/// Goes round the rows from `start`. Nothing if too many cells misfit.
+template <class Weight>
+std::optional<ColumnParts> fit_from(const Market<Weight>& market, std::size_t start) {
   constexpr std::size_t ahead = 16;
   constexpr std::size_t early_misfits = 64;
   constexpr std::size_t cycles_per_misfit = 8;
   const Graph<Weight>& graph = market.graph;
-  std::size_t misfits = 0;
-  for (ClusterId row = 0; row < market.rows.size(); ++row) {
+  ColumnParts parts(market.columns.size());
+  for (std::size_t step = 0; step < market.rows.size(); ++step) {
+    const std::size_t row = (start + step) % market.rows.size();
     const std::uint64_t first = graph.starts[row];
     for (std::uint64_t cell = first + 1; cell < graph.starts[row + 1]; ++cell) {
       if (cell + ahead < graph.columns.size()) parts.prefetch_column(graph.columns[cell + ahead]);
-      const double difference =
-          static_cast<double>(graph.weights[cell]) - static_cast<double>(graph.weights[first]);
-      misfits += parts.relate(graph.columns[first], graph.columns[cell], difference) ? 0 : 1;
+      parts.relate(graph.columns[first], graph.columns[cell],
+                   static_cast<double>(graph.weights[cell]) - static_cast<double>(graph.weights[first]));
     }
-    if (misfits > early_misfits + parts.cycles() / cycles_per_misfit) return false;
+    if (parts.misfits() > early_misfits + parts.cycles() / cycles_per_misfit) return std::nullopt;
     market.meter.count(graph.starts[row + 1] - first);
   }
-  return misfits <= parts.cycles() / cycles_per_misfit;
+  return parts.misfits() <= parts.cycles() / cycles_per_misfit ? std::optional(std::move(parts))
+                                                               : std::nullopt;
+}
+
+/// One odd cell that happens to join two large sets leads a whole set astray. In another order it closes a
+/// cycle.
+template <class Weight>
+std::optional<ColumnParts> fit_parts(const Market<Weight>& market) {
+  constexpr std::size_t attempts = 3;
+  constexpr std::size_t cycles_per_harmless_misfit = 4096;
+  std::optional<ColumnParts> best = fit_from(market, 0);
+  for (std::size_t attempt = 1; attempt < attempts; ++attempt) {
+    if (!best || best->misfits() <= best->cycles() / cycles_per_harmless_misfit) break;
+    std::optional<ColumnParts> other = fit_from(market, attempt * market.rows.size() / attempts);
+    if (other && other->misfits() < best->misfits()) best = std::move(other);
+  }
+  return best;
 }
 
 }  // namespace
@@ -88,9 +120,10 @@ void start_from_column_parts(const Market<Weight>& market) {
   constexpr std::size_t columns_per_outlier = 256;
   // With few cycles any weights would fit, and the searches are short anyway.
   const std::size_t clusters = std::size_t{market.rows.size()} + market.columns.size();
-  if (market.graph.columns.size() <= clusters + clusters / 2) return;
-  ColumnParts parts(market.columns.size());
-  if (!fit_parts(market, parts) || !has_headroom(market.graph.weights)) return;
+  if (market.graph.columns.size() <= clusters + clusters / 2 || has_mostly_level_rows(market.graph)) return;
+  std::optional<ColumnParts> fitted = fit_parts(market);
+  if (!fitted || !has_headroom(market.graph.weights)) return;
+  ColumnParts& parts = *fitted;
 
   struct Member {
     double part;

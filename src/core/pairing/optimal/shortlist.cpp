@@ -7,6 +7,8 @@ constexpr std::size_t best_per_row = 12;
 constexpr std::size_t samples_per_row = 3;
 // Tables that need more rounds than this get ever more cells a round, which bounds the rounds.
 constexpr unsigned usual_rounds = 6;
+// A shortlist is far from done if more than one row in so many has an uncovered cell.
+constexpr std::size_t far_from_done = 256;
 
 /// Cells that are tight now are the first to be uncovered when the duals move, so they are listed as well.
 template <class Weight>
@@ -136,7 +138,7 @@ bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& colum
   graph_.starts.reserve(rows.size() + 1);
   graph_.columns.reserve(expected);
   graph_.weights.reserve(expected);
-  bool any_uncovered = false;
+  std::size_t uncovered_rows = 0;
   for (ClusterId row = 0; row < rows.size(); ++row) {
     if (round_ > 1) keep(before, row);
     const std::size_t first_new = graph_.columns.size();
@@ -146,12 +148,12 @@ bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& colum
       if (clear_excess(graph_.weights[cell], rows.duals[row] + columns.duals[graph_.columns[cell]]) == 0)
         continue;
       unpair(rows, columns, row);
-      any_uncovered = true;
+      ++uncovered_rows;
       break;
     }
   }
-  if (any_uncovered && round_ == usual_rounds) start_again(rows, columns);
-  return any_uncovered;
+  if (round_ == usual_rounds && uncovered_rows > rows.size() / far_from_done) start_again(rows, columns);
+  return uncovered_rows > 0;
 }
 
 template class Shortlist<Count>;
