@@ -109,9 +109,13 @@ nb::tuple pair_sparse(const FlatArray<std::uint64_t>& starts, const FlatArray<Cl
 nb::tuple paired_rows_and_columns(std::span<const ClusterId> column_of_row) {
   Buffer<std::int64_t> rows;
   Buffer<std::int64_t> columns;
-  rows.reserve(column_of_row.size()), columns.reserve(column_of_row.size());
+  rows.reserve(column_of_row.size());
+  columns.reserve(column_of_row.size());
   for (ClusterId row = 0; row < column_of_row.size(); ++row) {
-    if (column_of_row[row] != no_cluster) rows.push_back(row), columns.push_back(column_of_row[row]);
+    if (column_of_row[row] != no_cluster) {
+      rows.push_back(row);
+      columns.push_back(column_of_row[row]);
+    }
   }
   return nb::make_tuple(to_numpy(std::move(rows)), to_numpy(std::move(columns)));
 }

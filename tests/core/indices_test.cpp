@@ -26,7 +26,8 @@ Wide plain_cell_information(Count a, Count b, Count n) {
   Wide mass = 0;
   Wide sum = 0;
   for (Count k = low; k <= std::min(a, b) && k < mean + reach; ++k) {
-    mass += p, sum += k == 0 ? 0 : p * k * std::log(k / mean);
+    mass += p;
+    sum += k == 0 ? 0 : p * k * std::log(k / mean);
     p *= Wide(a - k) * (b - k) / (Wide(k + 1) * (n - a - b + k + 1));
   }
   return sum / mass;
@@ -83,7 +84,10 @@ Table banded_table(ClusterId rows, ClusterId width, ClusterId shift, Draw draw) 
   std::vector<ClusterId> columns(width);
   std::vector<Count> counts(width);
   for (ClusterId row = 0; row < rows; ++row) {
-    for (ClusterId j = 0; j < width; ++j) columns[j] = row * shift + j, counts[j] = draw(row, j);
+    for (ClusterId j = 0; j < width; ++j) {
+      columns[j] = row * shift + j;
+      counts[j] = draw(row, j);
+    }
     builder.append({{}, columns, counts});
   }
   const auto numbered = [](ClusterId clusters) {
@@ -110,8 +114,11 @@ std::map<std::string, Wide> plain_indices(const Table& table) {
     table.row(i).for_each([&](ClusterId j, Count count) {
       const Wide x = count;
       const Wide b = table.column_sizes()[j];
-      precision += x * x / b / n, chi += x * x / a / b, split += x / n * std::log(double(a / x));
-      shares[j] += x / a, squares[j] += x / a * x / a;
+      precision += x * x / b / n;
+      chi += x * x / a / b;
+      split += x / n * std::log(double(a / x));
+      shares[j] += x / a;
+      squares[j] += x / a * x / a;
       best_f = std::max(best_f, 2 * x / (a + b));
       column_maxima[j] = std::max(column_maxima[j], count);
     });

@@ -22,7 +22,10 @@ Matrix<Count> full_matrix(ClusterId rows, ClusterId columns, const CellRule& rul
     std::vector<ClusterId> listed;
     std::vector<Count> counts;
     for (ClusterId column = 0; column < columns; ++column) {
-      if (const Count count = rule(row, column); count > 0) listed.push_back(column), counts.push_back(count);
+      if (const Count count = rule(row, column); count > 0) {
+        listed.push_back(column);
+        counts.push_back(count);
+      }
     }
     builder.append({{}, listed, counts});
   }
@@ -35,7 +38,10 @@ Matrix<Count> sparse_matrix(ClusterId rows, ClusterId columns,
   for (ClusterId row = 0; row < rows; ++row) {
     std::vector<ClusterId> listed;
     std::vector<Count> counts;
-    for (const auto& [column, count] : rule(row)) listed.push_back(column), counts.push_back(count);
+    for (const auto& [column, count] : rule(row)) {
+      listed.push_back(column);
+      counts.push_back(count);
+    }
     builder.append({{}, listed, counts});
   }
   return std::move(builder).finish();
@@ -46,7 +52,8 @@ Matrix<double> real_matrix(const Matrix<Count>& counts, double scale) {
   MatrixArrays<double> arrays{counts.columns()};
   for (ClusterId row = 0; row < counts.rows(); ++row) {
     counts.row(row).for_each([&](ClusterId column, Count count) {
-      arrays.columns.push_back(column), arrays.weights.push_back(static_cast<double>(count) * scale);
+      arrays.columns.push_back(column);
+      arrays.weights.push_back(static_cast<double>(count) * scale);
     });
     arrays.starts.push_back(arrays.columns.size());
   }

@@ -17,7 +17,10 @@ TEST(Table, SumsItsMarginsInEitherRowForm) {
     std::vector<Count> rows(table.rows());
     std::vector<Count> columns(table.columns());
     const CellMap cells = cells_of(table.counts());
-    for (const auto& [place, count] : cells) rows[place.first] += count, columns[place.second] += count;
+    for (const auto& [place, count] : cells) {
+      rows[place.first] += count;
+      columns[place.second] += count;
+    }
     EXPECT_TRUE(std::ranges::equal(table.row_sizes(), rows));
     EXPECT_TRUE(std::ranges::equal(table.column_sizes(), columns));
     EXPECT_EQ(table.items(), std::accumulate(rows.begin(), rows.end(), Count{0}));

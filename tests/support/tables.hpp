@@ -32,10 +32,16 @@ inline Matrix<Count> matrix_of(const CellMap& cells, ClusterId rows, ClusterId c
 inline LabelledCounts labelled_counts_of(const CellMap& cells) {
   std::map<Key, ClusterId> rows;
   std::map<Key, ClusterId> columns;
-  for (const auto& [place, count] : cells) rows[place.first], columns[place.second];
+  for (const auto& [place, count] : cells) {
+    rows[place.first];
+    columns[place.second];
+  }
   const auto number = [](std::map<Key, ClusterId>& side) {
     Labels labels;
-    for (auto& [label, cluster] : side) cluster = labels.size(), labels.append(label);
+    for (auto& [label, cluster] : side) {
+      cluster = labels.size();
+      labels.append(label);
+    }
     return labels;
   };
   LabelledCounts result{number(rows), number(columns), {}};

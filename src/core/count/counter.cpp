@@ -115,7 +115,8 @@ class Counter::State {
   void widen_if_it_pays() {
     const Execution threads = threads_for(missed_, execution_);
     flush(threads);
-    workload_.repeats = repeats_, workload_.missed = missed_;
+    workload_.repeats = repeats_;
+    workload_.missed = missed_;
     std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), workload_, threads);
     const bool widened = wider != nullptr;
     if (widened) move_to(std::move(wider), threads);

@@ -20,7 +20,10 @@ template <class Stored>
 KeyRange range_of(std::span<const Stored> keys) {
   Stored low = keys[0];
   Stored high = keys[0];
-  for (const Stored key : keys) low = key < low ? key : low, high = key > high ? key : high;
+  for (const Stored key : keys) {
+    low = key < low ? key : low;
+    high = key > high ? key : high;
+  }
   return {low, high};
 }
 
@@ -30,7 +33,10 @@ bool locate_in_range(std::span<const Stored> keys, KeyRange range, ClusterId* __
   using Word = std::make_unsigned_t<Stored>;
   const Key first = std::max<Key>(range.low, std::numeric_limits<Stored>::min());
   const Key last = std::min<Key>(range.high, std::numeric_limits<Stored>::max());
-  if (first > last) return std::fill_n(places, keys.size(), no_cluster), false;
+  if (first > last) {
+    std::fill_n(places, keys.size(), no_cluster);
+    return false;
+  }
   const Word longest = static_cast<Word>(last) - static_cast<Word>(first);
   const auto skipped = static_cast<ClusterId>(first - range.low);
   ClusterId seen = 0;

@@ -89,9 +89,11 @@ std::size_t Tally::add_to_grid(const Block& block, const Grid& grid) {
       for (std::size_t i = 0; i < entries; ++i) {
         const bool has_place = (rows_[i] | columns_[i]) != no_cluster;
         const Count count = count_at(block, i);
-        cells_[placed] = cells_[i], counts_[placed] = count;
+        cells_[placed] = cells_[i];
+        counts_[placed] = count;
         keyed_[missed] = {reference[i], candidate[i], count};
-        placed += has_place, missed += !has_place && count > 0;
+        placed += has_place;
+        missed += !has_place && count > 0;
       }
     });
     hashed_.add({keyed_.data(), missed});

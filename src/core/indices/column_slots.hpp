@@ -21,7 +21,10 @@ class ColumnSlots {
       word.before |= bit_of(column);
     }
     size_ = 0;
-    for (Word& word : words_) word.before = size_, size_ += count_bits(word.has_slot);
+    for (Word& word : words_) {
+      word.before = size_;
+      size_ += count_bits(word.has_slot);
+    }
   }
 
   [[nodiscard]] ClusterId size() const { return size_; }

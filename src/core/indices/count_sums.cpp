@@ -30,7 +30,10 @@ void tally(std::span<const T> values, Visit visit) {
   };
   std::size_t i = 0;
   for (; i + ways <= values.size(); i += ways) {
-    add(0, values[i]), add(1, values[i + 1]), add(2, values[i + 2]), add(3, values[i + 3]);
+    add(0, values[i]);
+    add(1, values[i + 1]);
+    add(2, values[i + 2]);
+    add(3, values[i + 3]);
   }
   for (; i < values.size(); ++i) add(0, values[i]);
   for (Count value = 1; value < limit; ++value) {

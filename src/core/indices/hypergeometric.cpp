@@ -36,13 +36,15 @@ double by_terms(const Overlap& law) {
   for (Count k = centre + 1;; ++k) {
     p *= real(a - k + 1) * real(b - k + 1) / (real(k) * real(n - a - b + k));
     if (p <= negligible) break;
-    mass += p, sum += p * term(k);
+    mass += p;
+    sum += p * term(k);
   }
   p = 1;
   for (Count k = centre;; --k) {
     p *= real(k) * real(n - a - b + k) / (real(a - k + 1) * real(b - k + 1));
     if (p <= negligible) break;
-    mass += p, sum += p * term(k - 1);
+    mass += p;
+    sum += p * term(k - 1);
   }
   return sum / mass;
 }

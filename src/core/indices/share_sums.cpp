@@ -66,7 +66,8 @@ class ListedSums {
       const double count = real(counts_[cell]);
       const double of_row = count * inverse_size;
       if (!slots_.has_slot(cell_columns_[cell])) {
-        totals.column_maxima += counts_[cell], totals.by_class += of_row;
+        totals.column_maxima += counts_[cell];
+        totals.by_class += of_row;
         row += {1, 1, of_row * of_row, count, count / (size + count), counts_[cell]};
         continue;
       }
@@ -156,7 +157,10 @@ ShareSums sum_shares(const Table& table, const Execution& execution) {
   for (const auto& block : made) totals += block->totals;
   for (ClusterId slot = 0; slot < slots.size(); ++slot) {
     ColumnShares column;
-    for (const auto& block : made) column += block->narrow.column(slot), column += block->listed.column(slot);
+    for (const auto& block : made) {
+      column += block->narrow.column(slot);
+      column += block->listed.column(slot);
+    }
     totals.add_column(column);
   }
   const std::size_t row_chain = stretch + table.columns() / stretch;

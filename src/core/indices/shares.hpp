@@ -71,9 +71,14 @@ struct Totals {
 
   template <class OtherSum>
   void operator+=(const Totals<OtherSum>& other) {
-    row_maxima += other.row_maxima, column_maxima += other.column_maxima;
-    precision += other.precision, recall += other.recall, best_f += other.best_f;
-    plain += other.plain, by_cluster += other.by_cluster, by_class += other.by_class;
+    row_maxima += other.row_maxima;
+    column_maxima += other.column_maxima;
+    precision += other.precision;
+    recall += other.recall;
+    best_f += other.best_f;
+    plain += other.plain;
+    by_cluster += other.by_cluster;
+    by_class += other.by_class;
   }
 };
 

@@ -27,15 +27,20 @@ void write_outline(std::string_view label, bool accents, std::string& outline) {
   for (std::size_t length = 0; !label.empty(); label.remove_prefix(std::min(length, label.size()))) {
     const unsigned char first = label.front();
     if (label.starts_with(no_break_space)) {
-      outline += ' ', length = 2;
+      outline += ' ';
+      length = 2;
     } else if (label.size() > 2 && (label.starts_with(full_width) || label.starts_with(full_width_lower))) {
-      outline += lower(static_cast<char>(' ' + (label[1] & 1) * 0x40 + (label[2] & 0x3f))), length = 3;
+      outline += lower(static_cast<char>(' ' + (label[1] & 1) * 0x40 + (label[2] & 0x3f)));
+      length = 3;
     } else if (accents && first == combining_accent && !outline.empty()) {
-      outline.back() = '\0', length = 2;
+      outline.back() = '\0';
+      length = 2;
     } else if (accents && first >= first_accented_letter && first <= last_accented_letter) {
-      outline += '\0', length = 2;
+      outline += '\0';
+      length = 2;
     } else {
-      outline += lower(label.front()), length = 1;
+      outline += lower(label.front());
+      length = 1;
     }
   }
   if (outline.ends_with('.')) outline.pop_back();

@@ -64,11 +64,14 @@ ColumnSet shared_columns(const MatrixArrays<Weight>& arrays) {
 template <class Weight>
 void copy_contested_rows(const Matrix<Weight>& matrix, std::size_t stored, ContestedPart<Weight>& part) {
   MatrixArrays<Weight> arrays;
-  arrays.starts.reserve(part.rows.size() + 1), arrays.columns.reserve(stored), arrays.weights.reserve(stored);
+  arrays.starts.reserve(part.rows.size() + 1);
+  arrays.columns.reserve(stored);
+  arrays.weights.reserve(stored);
   ColumnSet used(matrix.columns());
   for (const ClusterId row : part.rows) {
     matrix.row(row).for_each([&](ClusterId column, Weight weight) {
-      arrays.columns.push_back(column), arrays.weights.push_back(weight);
+      arrays.columns.push_back(column);
+      arrays.weights.push_back(weight);
       used.add_if(true, column);
     });
     arrays.starts.push_back(arrays.columns.size());

@@ -193,7 +193,8 @@ Rating TopRatings<Rating>::threshold(std::size_t wanted) {
 template <class Rating>
 std::span<const ClusterId> TopRatings<Rating>::highest(std::size_t wanted, std::size_t first) {
   const Rating bar = threshold(wanted);
-  above_.clear(), tied_.clear();
+  above_.clear();
+  tied_.clear();
   CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), first, count_, bar, wanted, above_, tied_);
   CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), 0, first, bar, wanted, above_, tied_);
   if (above_.size() > 2 * wanted) {

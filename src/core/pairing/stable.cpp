@@ -89,7 +89,10 @@ class Proposals {
 
  private:
   void propose_all(Buffer<Bid<Weight>>& bids) {
-    for (const Bid<Weight>& bid : bids) propose(bid), meter_.set_done(++entered_);
+    for (const Bid<Weight>& bid : bids) {
+      propose(bid);
+      meter_.set_done(++entered_);
+    }
     bids.clear();
   }
 

@@ -71,7 +71,10 @@ Count add_to_columns(NarrowSpan bytes, std::uint32_t* __restrict column_sums) {
   for (std::size_t begin = 0; begin < bytes.size(); begin += stretch) {
     const std::size_t end = begin + stretch < bytes.size() ? begin + stretch : bytes.size();
     std::uint32_t part = 0;
-    for (std::size_t i = begin; i < end; ++i) column_sums[i] += bytes[i], part += bytes[i];
+    for (std::size_t i = begin; i < end; ++i) {
+      column_sums[i] += bytes[i];
+      part += bytes[i];
+    }
     total += part;
   }
   return total;

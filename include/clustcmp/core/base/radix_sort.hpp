@@ -79,7 +79,10 @@ void sort_parallel(T* values, T* spare, T* result, std::size_t count, KeyOf key_
     ranges[begin / grain] = range;
   });
   Digit digit;
-  for (const Digit& range : ranges) digit.cover(range.low), digit.cover(range.high);
+  for (const Digit& range : ranges) {
+    digit.cover(range.low);
+    digit.cover(range.high);
+  }
   if (digit.low == digit.high) return insertion_sort(values, result, count, key_of);
   digit.fit(max_digit_bits - 1);
 
