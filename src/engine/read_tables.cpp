@@ -114,6 +114,7 @@ class Runner {
                       coding_of(items.candidates()[place], candidate, plan_, request_)};
     coding[0].absent = coding[1].absent = items.marks.absent;
     coding[0].keeps_unlabelled = run_.options.reference_sample.has_value();
+    coding[1].is_renamed = !renamings_.empty();
     Merged merged{.rules = {rules_of(coding[0], run_.options.reference_rules),
                             rules_of(coding[1], run_.options.candidate_rules)},
                   .result = model};

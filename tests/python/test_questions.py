@@ -150,3 +150,19 @@ def test_what_would_mislead_is_refused():
         clustcmp.compare(dask.array.from_array(sample), sample.data)
     with pytest.raises(ValueError, match="only estimates"):
         clustcmp.compare(sample, sample.data, reference_sample="uniform").clusters()
+
+
+def test_a_map_meets_whole_numbers_however_they_are_spelled(tmp_path):
+    candidate = ["007", "8.0", "9"]
+    pd.DataFrame({"k": candidate}).to_parquet(tmp_path / "a.parquet")
+    for source in candidate, tmp_path / "a.parquet":
+        for table in {7: 9, 8: 9}, {"007": 9, "8.0": 9}:
+            result = clustcmp.compare([5, 5, 5], source, map_candidate=table)
+            assert result.candidate.clusters == 1 and result.relabel(candidate).tolist() == [5, 5, 5]
+
+
+def test_an_index_alone_gives_the_matrix_that_it_does_among_all():
+    """Alone, a symmetric index is computed for one triangle."""
+    runs = {"a": LABELS[0], "b": LABELS[1] // 4}
+    for name, values in clustcmp.matrix(runs, indices="all").indices.items():
+        assert clustcmp.matrix(runs, indices=name).indices[name] == pytest.approx(values), name
