@@ -61,20 +61,17 @@ ClassifiedItems read_data(const Experiment& experiment, const fs::path& folder) 
 }
 
 void save(const fs::path& folder, int table, const std::string& markdown, const std::string& json) {
-  const auto write = [](const fs::path& path, const std::string& text) {
-    write_file(path, [&](std::ostream& stream) { stream << text; });
-  };
   const auto file = [&](int number, std::string_view type) {
     return folder / fmt::format("table-{}.{}", number, type);
   };
-  write(file(table, "md"), markdown);
-  write(file(table, "json"), json);
+  write_text(file(table, "md"), markdown);
+  write_text(file(table, "json"), json);
   // The plots cover the whole folder, which the tasks of a job array fill together.
   std::vector<std::string> saved;
   for (int number = first_paper_table; number <= last_paper_table; ++number) {
     saved.push_back((std::ostringstream() << std::ifstream(file(number, "json")).rdbuf()).str());
   }
-  for (const NamedPlot& plot : time_plots(saved)) write(folder / plot.file, plot.svg);
+  for (const NamedPlot& plot : time_plots(saved)) write_text(folder / plot.file, plot.svg);
 }
 
 void make_folder(const fs::path& folder) {

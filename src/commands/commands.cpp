@@ -19,10 +19,6 @@ namespace {
 
 const std::vector<std::string> none;
 
-void write_text(const std::filesystem::path& path, const std::string& text) {
-  write_file(path, [&](std::ostream& out) { out << text; });
-}
-
 bool needs_pairing(const std::string& option) { return option != "clusters" && option != "save-table"; }
 
 void check_has_pairing(const std::string& option, bool has_pairing, const Wording& wording) {

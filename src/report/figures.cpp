@@ -35,6 +35,11 @@ std::string index_title(std::string_view name, bool in_bits) {
                                                : std::string(name);
 }
 
+std::string with_unit(std::string_view text, std::string_view index, bool in_bits) {
+  return find_index(index).range.is_information ? fmt::format("{}, in {}", text, unit_name(in_bits))
+                                                : std::string(text);
+}
+
 std::string percent(double share) {
   if (share > 0 && share < 0.0001) return "<0.01%";
   if (share < 1 && share > 0.9999) return ">99.99%";

@@ -24,6 +24,9 @@ namespace clustcmp {
 /// An index's name, with its unit if it has one.
 [[nodiscard]] std::string index_title(std::string_view name, bool in_bits);
 
+/// A text about an index, with its unit if it has one.
+[[nodiscard]] std::string with_unit(std::string_view text, std::string_view index, bool in_bits);
+
 /// A share from 0 to 1, with two decimals. Only all or nothing is shown as 100% or 0%.
 [[nodiscard]] std::string percent(double share);
 

@@ -65,11 +65,7 @@ std::string indices_text(const Scores& scores, const Wording& wording) {
       are_default_indices(names_of(scores.indices)) ? headline_indices(scores.indices) : scores.indices;
   std::vector<TextRow> rows{{"index", "value", "range"}};
   for (const auto& [name, value] : shown) {
-    const IndexRange& range = find_index(name).range;
-    rows.push_back(
-        {name, index_figure(value),
-         fmt::format("{}{}", range.text,
-                     range.is_information ? fmt::format(", in {}", unit_name(scores.in_bits)) : "")});
+    rows.push_back({name, index_figure(value), with_unit(find_index(name).range.text, name, scores.in_bits)});
   }
   std::string text = text_table(rows, "<><");
   if (shown.size() < scores.indices.size())

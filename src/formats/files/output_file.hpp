@@ -46,4 +46,8 @@ void abandon_outputs();
 /// Writes a whole text file through an OutputFile.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
+inline void write_text(const std::filesystem::path& path, const std::string& text) {
+  write_file(path, [&](std::ostream& out) { out << text; });
+}
+
 }  // namespace clustcmp

@@ -30,11 +30,6 @@ std::string verdict(const Scores& scores, const NamedPairing& named, double spli
       share_of(merge, split + merge));
 }
 
-std::string summary_of(const IndexSpec& spec, const Scores& scores) {
-  return fmt::format("{}{}", spec.summary,
-                     spec.range.is_information ? fmt::format(", in {}", unit_name(scores.in_bits)) : "");
-}
-
 std::string figures_table(const std::vector<TextRow>& rows) {
   std::string html = R"(<div class="wide"><table>)";
   for (const TextRow& row : rows) {
@@ -50,7 +45,8 @@ std::string figures_table(const std::vector<TextRow>& rows) {
 std::string card(const IndexValue& index, const Scores& scores) {
   const IndexSpec& spec = find_index(index.name);
   return fmt::format(R"(<div class="card"><code>{}</code><b>{}</b>{}<small>{}</small></div>)", spec.name,
-                     index_figure(index.value), summary_of(spec, scores), spec.range.text);
+                     index_figure(index.value), with_unit(spec.summary, spec.name, scores.in_bits),
+                     spec.range.text);
 }
 
 }  // namespace
@@ -100,7 +96,8 @@ std::string all_scores_section(const Scores& scores) {
     const IndexSpec& spec = find_index(name);
     html += fmt::format(R"(<tr><td><code>{}</code><td class="n">{}<td>{}<td><small>{}</small>)"
                         "\n",
-                        name, index_figure(value), summary_of(spec, scores), spec.range.text);
+                        name, index_figure(value), with_unit(spec.summary, spec.name, scores.in_bits),
+                        spec.range.text);
   }
   return html + "</table></section>\n";
 }
