@@ -9,7 +9,7 @@ import pytest
 import tifffile
 from cells import counted, draw, expected, write_dataset, write_npy
 from PIL import Image
-from program import failure, run
+from program import compare, failure, run
 
 
 def assert_holds(source, labels, tmp_path, **options):
@@ -135,10 +135,12 @@ def test_described_stacks_keep_their_dimensions(tmp_path, options):
     assert_holds(write_tiff(tmp_path / "a.tif", labels, **options), labels, tmp_path)
 
 
-def test_ome_planes_may_be_in_any_page(tmp_path):
+@pytest.mark.parametrize(("space", "quote"), [(" ", '"'), ("\n\t", "'")])
+def test_ome_planes_may_be_in_any_page(tmp_path, space, quote):
     order = [2, 0, 1, 4, 3]
     planes = "".join(f'<TiffData FirstZ="{z}" IFD="{page}" PlaneCount="1"/>' for page, z in enumerate(order))
-    xml = f'<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="1" SizeT="1" SizeZ="5">{planes}</Pixels></Image></OME>'
+    xml = f'<OME><Image><Pixels SizeZ="5" DimensionOrder="XYZCT" SizeC="1" SizeT="1">{planes}</Pixels></Image></OME>'
+    xml = xml.replace(" ", space).replace('"', quote)
     assert_holds(write_tiff(tmp_path / "a.tif", STACK[order], description=xml, metadata=None), STACK, tmp_path)
 
 
@@ -289,6 +291,15 @@ def write_slices(folder, *encodings):
 def test_png_slices_must_share_an_encoding(tmp_path, encodings):
     write_slices(tmp_path / "a", *encodings)
     assert "save all as RGB" in failure("compare", tmp_path / "a", tmp_path / "a")
+
+
+def test_separate_images_need_not_share_an_encoding(tmp_path):
+    labels = write_slices(tmp_path / "png", [5, 9], [9, 5], "RGB")
+    (tmp_path / "tif").mkdir()
+    for number, mode in enumerate(["RGB", "L", "L"]):
+        Image.fromarray(labels[number]).convert(mode).save(tmp_path / f"tif/{number}.tif")
+    result = compare(tmp_path / "png", tmp_path / "tif", "--by-file")
+    assert [group["indices"]["adjusted_rand"] for group in result["groups"]] == [1, 1, 1]
 
 
 def test_png_encodings_that_agree(tmp_path):

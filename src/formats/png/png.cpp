@@ -8,7 +8,7 @@
 #include <csetjmp>
 
 #include "columns/chunk_reader.hpp"
-#include "formats/files/colours.hpp"
+#include "formats/png/encoding.hpp"
 #include "formats/tree/tree_store.hpp"
 
 namespace clustcmp {
@@ -39,19 +39,12 @@ class PngStream {
     return {ElementType::Kind::unsigned_integer, colours().sample_bytes};
   }
 
-  /// Files that differ in this give one colour different labels. Alpha leaves those of RGB alone.
-  [[nodiscard]] std::string encoding() const {
-    if (has_palette()) return "a palette";
-    const Colours pixel = colours();
-    if (pixel.channels == 1) return "grey";
-    return fmt::format("{}-bit {}", 8 * pixel.sample_bytes, pixel.channels == 2 ? "grey with alpha" : "RGB");
-  }
-
-  [[nodiscard]] std::span<const png_color> palette() const {
+  [[nodiscard]] std::string mark() const {
+    if (!has_palette()) return encoding_mark(colours().channels == 1 ? "grey" : encoding_name(colours()));
     png_colorp entries = nullptr;
     int count = 0;
-    if (has_palette()) png_get_PLTE(state_.png, state_.info, &entries, &count);
-    return {entries, static_cast<std::size_t>(count)};
+    png_get_PLTE(state_.png, state_.info, &entries, &count);
+    return encoding_mark("a palette", {reinterpret_cast<const char*>(entries), count * sizeof(png_color)});
   }
 
   /// The rows that are decoded at a time.
@@ -170,41 +163,14 @@ class PngStream {
   Buffer<std::byte> samples_;
 };
 
-/// Its encoding, and after a line break the colours of its palette.
-std::string mark_of(const PngStream& png) {
-  std::string mark = png.encoding() + '\n';
-  for (const png_color colour : png.palette())
-    mark += {static_cast<char>(colour.red), static_cast<char>(colour.green), static_cast<char>(colour.blue)};
-  return mark;
-}
-
-/// Unless the slices agree, a label would mean one thing here and another there.
-void check_slices(std::span<const std::filesystem::path> files, std::span<const std::string> marks) {
-  constexpr std::size_t colour_bytes = 3;
-  const auto encoding = [](std::string_view mark) { return mark.substr(0, mark.find('\n')); };
-  std::string_view longest = marks.front();
-  for (std::size_t file = 0; file < files.size(); ++file) {
-    const std::string_view mark = marks[file];
-    const auto [own, shared] = std::ranges::mismatch(mark, longest);
-    if (shared == longest.end()) longest = mark;
-    if (own == mark.end() || longest == mark) continue;
-    const std::string problem =
-        encoding(mark) != encoding(longest)
-            ? fmt::format("has {}, but the slices before it have {}", encoding(mark), encoding(longest))
-            : fmt::format("gives the palette's index {} another colour than the slices before it",
-                          (own - mark.begin() - encoding(mark).size() - 1) / colour_bytes);
-    throw Error(fmt::format(
-        "{} {}; save all as RGB if the colours are the labels, or all as grey if the stored numbers are",
-        files[file].string(), problem));
-  }
-}
-
 /// An image can only be decoded from its top, so to the walk it is one chunk. Its reader holds a band of it.
 OpenedShard open_image(const std::filesystem::path& path, InputFiles& inputs, bool is_slice) {
   const PngStream png(inputs.open(path));
   ArrayHeader header{path.string(), {png.height(), png.width()}, png.element()};
   Shape band{png.band(), png.width()};
-  for (Shape* shape : {&header.shape, &band}) shape->insert(shape->begin(), is_slice ? 1 : 0, 1);
+  if (is_slice) {
+    for (Shape* shape : {&header.shape, &band}) shape->insert(shape->begin(), 1);
+  }
   const auto reader = [header, band, &inputs] {
     return chunk_reader(header, band,
                         [&inputs, path = header.description, stream = std::shared_ptr<PngStream>()](
@@ -216,13 +182,13 @@ OpenedShard open_image(const std::filesystem::path& path, InputFiles& inputs, bo
                           chunk.strides = strides_of(box.lengths);
                         });
   };
-  return {{array_column({header, header.shape, reader})}, mark_of(png)};
+  return {{array_column({header, header.shape, reader})}, png.mark()};
 }
 
 StorePtr open_png(const Opening& opening) {
   const auto open = [&inputs = opening.inputs, is_slice = opening.files.size() > 1](
                         const std::filesystem::path& path) { return open_image(path, inputs, is_slice); };
-  return array_store(opening, open, std::bind_front(check_slices, opening.files));
+  return array_store(opening, open, same_encoding(opening));
 }
 
 }  // namespace

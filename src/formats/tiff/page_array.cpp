@@ -7,18 +7,15 @@
 
 #include "clustcmp/core/base/range.hpp"
 #include "columns/chunk_reader.hpp"
-#include "formats/files/colours.hpp"
 
 namespace clustcmp {
 namespace {
 
 constexpr unsigned most_packed_bits = 16;
 
-Colours colours_of(const PageLayout& layout) { return {layout.samples, layout.bits / 8U}; }
-
 ElementType element_of(const Pages& pages) {
   using Kind = ElementType::Kind;
-  if (pages.has_colours) return colours_of(pages.layout).element();
+  if (pages.has_colours) return pages.layout.colours().element();
   const unsigned bits = pages.layout.bits;
   const unsigned format = pages.layout.sample_format;
   const std::size_t size = divide_up(bits, 8);
@@ -30,8 +27,7 @@ ElementType element_of(const Pages& pages) {
     return {Kind::unsigned_integer, size};
   throw Error(
       fmt::format("{} has {}-bit samples in TIFF's format {}, which clustcmp does not read; save integers of "
-                  "8, 16, 32 or "
-                  "64 bits",
+                  "8, 16, 32 or 64 bits",
                   pages.file.string(), bits, format));
 }
 
@@ -84,7 +80,7 @@ class PageLoader {
                          {&samples[(plane * stored[axis] + row) * row_bytes], rows * row_bytes});
       }
     }
-    if (has_colours) colours_of(layout_).to_labels(samples, layout_.is_planar, chunk.bytes);
+    if (has_colours) layout_.colours().to_labels(samples, layout_.is_planar, chunk.bytes);
     if (!is_packed) return;
     chunk.bytes.resize(volume(stored) * divide_up(layout_.bits, 8));
     const auto unpack = layout_.bits < 8 ? unpack_bits<std::uint8_t> : unpack_bits<std::uint16_t>;

@@ -42,9 +42,19 @@ Stack imagej_stack(std::string_view description) {
   return {squeezed(volume(shape) == 1 ? Shape{length("\nimages=")} : shape)};
 }
 
+/// XML allows any white space before an attribute, and either quote around its value.
+std::string with_plain_attributes(std::string xml) {
+  for (const char space : {'\n', '\r', '\t'}) std::ranges::replace(xml, space, ' ');
+  std::ranges::replace(xml, '\'', '"');
+  const auto are_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
+  xml.erase(std::unique(xml.begin(), xml.end(), are_spaces), xml.end());
+  return xml;
+}
+
 /// OME's XML gives the first image's dimensions, and may put each plane in any page.
 Stack ome_stack(std::string_view description, std::uint64_t channels, std::uint64_t pages) {
-  std::string_view pixels = after(description, "Pixels ");
+  // The space stays, as it tells SizeZ from PhysicalSizeZ.
+  std::string_view pixels = description.substr(std::min(description.find("Pixels "), description.size()));
   pixels = pixels.substr(0, pixels.find("Pixels>"));
   constexpr std::size_t outer_axes = 3;
   std::string axes(after(pixels, "DimensionOrder=\"XY").substr(0, outer_axes));
@@ -80,7 +90,8 @@ Stack described_stack(std::string_view description, const Shape& page, std::uint
                       std::uint64_t pages) {
   if (description.starts_with('{')) return tifffile_stack(description, page);
   if (description.starts_with("ImageJ=")) return imagej_stack(description);
-  return after(description, "OME").empty() ? Stack() : ome_stack(description, channels, pages);
+  if (after(description, "OME").empty()) return {};
+  return ome_stack(with_plain_attributes(std::string(description)), channels, pages);
 }
 
 }  // namespace clustcmp

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/files/raw_array.hpp"
+#include "formats/png/encoding.hpp"
 #include "formats/tiff/page_array.hpp"
 #include "formats/tiff/stack.hpp"
 #include "formats/tree/tree_store.hpp"
@@ -22,9 +23,9 @@ class TiffReading {
   TiffReading(const std::filesystem::path& path, View view, InputFiles& inputs)
       : view_(view), inputs_(inputs), file_(inputs.open(path)), name_(path.string()), pages_{path} {}
 
-  /// With `is_slice`, a lone page has a first dimension too, along which files stack. It adds what a
-  /// pixel is to `pixel_kinds`.
-  [[nodiscard]] StoredArray array(bool is_slice, std::string& pixel_kinds) && {
+  /// With `is_slice`, a lone page has a first dimension too, along which files stack. It adds the
+  /// name of its encoding to `encodings`.
+  [[nodiscard]] StoredArray array(bool is_slice, std::string& encodings) && {
     find_pages();
     const PageLayout& layout = pages_.layout;
     const std::uint64_t count = pages_.places.size();
@@ -32,7 +33,8 @@ class TiffReading {
         described_stack(file_.description(), page_shape(layout, false), layout.samples, count);
     ArrayHeader{name_, stack.shape, {.size = 1}}.check_limits();
     pages_.has_colours = has_colours(stack);
-    pixel_kinds += (pixel_kinds.empty() ? "" : " and ") + pixel_kind();
+    encodings += encodings.empty() ? "" : " and ";
+    encodings += pages_.has_colours ? encoding_name(layout.colours()) : "plain numbers";
     const std::uint64_t described = volume(stack.shape);
     if (stack.is_one_of_several && count > described) refuse_series();
     const bool lacks_pages = described > count && !stack.may_go_on;
@@ -46,12 +48,12 @@ class TiffReading {
   }
 
  private:
-  /// Ends at the first of them.
+  /// Leaves the file at the first page that it takes.
   void find_pages() {
     const auto area = [](const PageLayout& page) { return std::uint64_t{page.height} * page.width; };
     bool has_stack_in_page = false;
     do {
-      if (file_.is_aside()) continue;
+      if (file_.is_thumbnail_or_mask()) continue;
       const PageLayout layout = file_.layout();
       if (view_ == View::largest && area(layout) < area(pages_.layout)) continue;
       if (view_ == View::largest && area(layout) > area(pages_.layout)) pages_.places.clear();
@@ -67,13 +69,6 @@ class TiffReading {
     file_.go_to(pages_.places.front());
   }
 
-  /// Grey and RGB give one colour different labels. Alpha leaves those of RGB alone.
-  [[nodiscard]] std::string pixel_kind() const {
-    if (!pages_.has_colours) return "plain numbers";
-    return fmt::format("{}-bit {}", pages_.layout.bits,
-                       pages_.layout.samples == 2 ? "grey with alpha" : "RGB");
-  }
-
   [[noreturn]] void refuse_series() const {
     throw Error(name_ +
                 " holds several series of images; save each in a file of its own, such as the array that "
@@ -85,8 +80,7 @@ class TiffReading {
       throw Error(name_ + " has pages that differ in type or layout; save each array in a file of its own");
     throw Error(
         fmt::format("{0} has pages of {1} x {2} and of {3} x {4} pixels; give {0}:largest if the smaller are "
-                    "a pyramid or "
-                    "thumbnails, or save each image in a file of its own",
+                    "a pyramid or thumbnails, or save each image in a file of its own",
                     name_, pages_.layout.height, pages_.layout.width, other.height, other.width));
   }
 
@@ -143,15 +137,15 @@ class TiffTree final : public Tree {
   }
   ColumnPtr array(const std::string& path, const std::string& /*description*/) const override {
     const auto view = static_cast<View>(std::ranges::find(views, path) - views.begin());
-    return array_column(TiffReading(file_, view, inputs_).array(is_slice_, pixel_kinds_));
+    return array_column(TiffReading(file_, view, inputs_).array(is_slice_, encodings_));
   }
-  std::string mark() const override { return pixel_kinds_; }
+  std::string mark() const override { return encoding_mark(encodings_); }
 
  private:
   std::filesystem::path file_;
   InputFiles& inputs_;
   bool is_slice_;
-  mutable std::string pixel_kinds_;
+  mutable std::string encodings_;
 };
 
 bool is_tiff(const InputFile& /*file*/, std::string_view head) {
@@ -164,12 +158,7 @@ StorePtr open_tiff(const Opening& opening) {
                      is_slice = opening.files.size() > 1](const std::filesystem::path& file) {
     return std::make_unique<TiffTree>(file, inputs, is_slice);
   };
-  return tree_store(opening, open, [files = opening.files](std::span<const std::string> kinds) {
-    const auto last_alike = std::ranges::adjacent_find(kinds, std::not_equal_to());
-    if (last_alike == kinds.end()) return;
-    throw Error(fmt::format("{} has {}, but the slices before it have {}; save all in one way",
-                            files[last_alike - kinds.begin() + 1].string(), last_alike[1], *last_alike));
-  });
+  return tree_store(opening, open, same_encoding(opening));
 }
 
 }  // namespace

@@ -28,8 +28,9 @@ TiffFile::TiffFile(InputFile file)
   if (!options) throw std::bad_alloc();
   LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options.get(), keep_problem, this);
   LIBTIFF(TIFFOpenOptionsSetWarningHandlerExtR)(options.get(), keep_problem, this);
+  constexpr const char* mode = "rmD";  // read, map no file, and load the strips' offsets only when needed
   tiff_.reset(LIBTIFF(TIFFClientOpenExt)(
-      "", "rmD", this, read_bytes, read_bytes, seek, [](thandle_t) { return 0; },
+      "", mode, this, read_bytes, read_bytes, seek, [](thandle_t) { return 0; },
       [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->size_; }, nullptr, nullptr,
       options.get()));
   check(tiff_ != nullptr);
@@ -103,7 +104,7 @@ PageLayout TiffFile::layout() const {
   return page;
 }
 
-bool TiffFile::is_aside() const {
+bool TiffFile::is_thumbnail_or_mask() const {
   return (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
 }
 

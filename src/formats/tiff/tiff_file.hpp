@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "clustcmp/core/base/buffer.hpp"
+#include "formats/files/colours.hpp"
 #include "formats/files/input_files.hpp"
 
 namespace clustcmp {
@@ -23,6 +24,7 @@ struct PageLayout {
   bool is_planar = false;  // each of a pixel's samples is in a piece of its own
   bool is_rgb = false;
 
+  [[nodiscard]] Colours colours() const { return {samples, bits / 8U}; }
   bool operator==(const PageLayout&) const = default;
 };
 
@@ -41,7 +43,7 @@ class TiffFile {
 
   [[nodiscard]] PageLayout layout() const;
   /// True for what is marked as a thumbnail, a level of a pyramid or another page's transparency.
-  [[nodiscard]] bool is_aside() const;
+  [[nodiscard]] bool is_thumbnail_or_mask() const;
   [[nodiscard]] std::string description() const;
   /// Throws Error unless the page's pixels can be had exactly as they were written.
   void check_readable() const;
