@@ -16,7 +16,7 @@ class ArrowColumn final : public Column {
   std::unique_ptr<ColumnReader> reader() const override {
     return make_reader([this, decoder = decoder_](const Box& box, const ColumnReader::Visit& visit) mutable {
       try {
-        visit(decoder.decode(array_, {box.item(0), box.item(0) + box.size()}));
+        visit(decoder.decode(array_, box.run()));
       } catch (const BadValue& bad) {
         throw ItemError(description(), box.item(bad.place), bad);
       }

@@ -16,10 +16,8 @@ struct ArrowOwned : Struct {
   }
 };
 
-// A column is null unless ArrowDecoder takes its values, and for times, which their owner can spell better.
-// Nothing is copied but a dictionary's values.
-
-/// Views the buffers of `array`, which the caller keeps alive.
+/// Views the buffers of `array`, which the caller keeps alive, and copies only a dictionary's values. Null
+/// unless ArrowDecoder takes the values, and for times, which their owner can spell better.
 [[nodiscard]] ColumnPtr arrow_column(const ArrowSchema& schema, const ArrowArray& array,
                                      std::string description);
 

@@ -115,7 +115,10 @@ void spell_date(std::string_view bytes, std::string& text) {
   std::memcpy(&days, bytes.data(), sizeof days);
   // Beyond the calendar's years, as with the infinity of databases, dates must still stay apart.
   constexpr std::int32_t most_days = 10'000'000;
-  if (days < -most_days || days > most_days) return void(text += fmt::format("day {}", days));
+  if (days < -most_days || days > most_days) {
+    text += fmt::format("day {}", days);
+    return;
+  }
   const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
   fmt::format_to(std::back_inserter(text), "{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
                  unsigned{date.day()});

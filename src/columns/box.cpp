@@ -42,6 +42,10 @@ Shape grown(Shape tile, const Shape& array, std::uint64_t items) {
   return tile;
 }
 
+Shape tile_seen_as(const Shape& tile, const Shape& array, const Shape& other) {
+  return Box{array, Shape(array.size(), 0), tile}.seen_as(other).lengths;
+}
+
 std::uint64_t Box::item(std::uint64_t place) const {
   std::uint64_t number = 0;
   std::uint64_t stride = 1;
@@ -63,6 +67,10 @@ Box Box::seen_as(const Shape& other) const {
     box.lengths[axis] = lengths[own++];
   }
   return box;
+}
+
+std::vector<Box> Box::boxes_in(const Shape& other) const {
+  return array.size() == 1 ? boxes_of_run(other, start[0], lengths[0]) : std::vector{seen_as(other)};
 }
 
 std::vector<Box> boxes_of_run(const Shape& array, std::uint64_t first, std::uint64_t count) {

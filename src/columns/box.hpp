@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "clustcmp/core/base/range.hpp"
+
 namespace clustcmp {
 
 /// A length, or a place, per dimension.
@@ -22,6 +24,8 @@ using Shape = std::vector<std::uint64_t>;
 [[nodiscard]] Shape run_shape(const Shape& array, std::uint64_t items);
 /// Repeats `tile` along the last dimensions of `array`, but not the first, until it holds `items`.
 [[nodiscard]] Shape grown(Shape tile, const Shape& array, std::uint64_t items);
+/// A tile of `array`, in another array whose shape differs only by dimensions of length 1.
+[[nodiscard]] Shape tile_seen_as(const Shape& tile, const Shape& array, const Shape& other);
 
 /// A rectangular part of an array. Its items, like the array's, are taken in C order.
 struct Box {
@@ -32,8 +36,12 @@ struct Box {
   [[nodiscard]] std::uint64_t size() const { return volume(lengths); }
   /// The number in the array of the box's item at `place`.
   [[nodiscard]] std::uint64_t item(std::uint64_t place) const;
+  /// The items of a flat box.
+  [[nodiscard]] Range run() const { return {item(0), item(0) + size()}; }
   /// The same items in an array whose shape differs only by dimensions of length 1.
   [[nodiscard]] Box seen_as(const Shape& other) const;
+  /// As seen_as, but a flat box may be of an array of any shape, in which it takes several boxes.
+  [[nodiscard]] std::vector<Box> boxes_in(const Shape& other) const;
 };
 
 /// Consecutive items, as a box in an array that is seen as flat.

@@ -38,9 +38,7 @@ class ChunkReader final : public ArrayReader {
   }
 
   std::span<const std::byte> read(const Box& wanted) override {
-    const std::vector<Box> boxes = wanted.array.size() == 1
-                                       ? boxes_of_run(shape_, wanted.start[0], wanted.lengths[0])
-                                       : std::vector{wanted.seen_as(shape_)};
+    const std::vector<Box> boxes = wanted.boxes_in(shape_);
     drop_unneeded(boxes.front());
     gathered_.resize(wanted.size() * element_);
     result_ = gathered_.data();

@@ -57,9 +57,11 @@ class Masker {
     marks_.clear();
     reader_->read(box, [&](const Piece& piece) {
       const auto add = [&]<class Value>(std::span<const Value> marks) {
-        if constexpr (sizeof(Value) == 1)
-          return void(marks_.insert(marks_.end(), marks.begin(), marks.end()));
-        throw BadValue{0, "a mask must hold booleans"};
+        if constexpr (sizeof(Value) == 1) {
+          marks_.insert(marks_.end(), marks.begin(), marks.end());
+        } else {
+          throw BadValue{0, "a mask must hold booleans"};
+        }
       };
       std::visit(add, piece.values);
     });
@@ -74,10 +76,11 @@ class Masker {
 }  // namespace
 
 LabelType type_of_names(Texts names, LabelType stored) {
-  const auto is_odd = [](std::string_view name) { return !name.empty() && plain_number(name) == not_plain; };
+  const auto is_plain = [](std::string_view name) { return name.empty() || plain_number(name) != not_plain; };
+  if (std::ranges::all_of(names, is_plain)) return stored;
   std::vector<WholeNumber> numbers;
   bool all_whole = true;
-  for (const std::string_view name : std::ranges::any_of(names, is_odd) ? names : Texts()) {
+  for (const std::string_view name : names) {
     const std::optional<WholeNumber> number = parse_whole_number(name);
     if (number) numbers.push_back(*number);
     all_whole = all_whole &&

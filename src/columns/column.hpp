@@ -24,8 +24,8 @@ using Values = std::variant<Texts, std::span<const std::int8_t>, std::span<const
 /// Some of a column's items. A column of text may give numbers, which then stand for their digits.
 struct Piece {
   Values values;
-  std::span<const std::uint32_t> missing =
-      {};  // ascending places whose value means nothing; NaN is missing too
+  /// Ascending places whose value means nothing. NaN is missing too.
+  std::span<const std::uint32_t> missing = {};
   /// If set, each value is a place among these names or -1. A name with no data is missing, as -1 is.
   const std::vector<std::string_view>* categories = nullptr;
   /// Tells apart the lists of names that come and go at one address.

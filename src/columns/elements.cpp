@@ -20,6 +20,7 @@ std::span<const Value> view_as(Bytes bytes) {
   return {reinterpret_cast<const Value*>(bytes.data()), bytes.size() / sizeof(Value)};
 }
 
+/// IEEE binary16: a sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction.
 float from_half(std::uint16_t bits) {
   const int exponent = bits >> 10 & 31;
   const int fraction = bits & 1023;

@@ -114,7 +114,7 @@ class CombinedColumn final : public Column {
     }
 
     void read(const Box& box, const Visit& visit) override {
-      const Range items{box.item(0), box.item(0) + box.size()};
+      const Range items = box.run();
       joined_.resize(items.size());
       for (std::string& text : joined_) text.clear();
       for (std::size_t part = 0; part < parts_.size(); ++part) {
@@ -122,7 +122,11 @@ class CombinedColumn final : public Column {
           for (const std::string_view value : values) {
             std::string& text = joined_[item++ - items.begin];
             if (part > 0) text += '\0';
-            by_value_[part] ? append_by_value(value, text) : void(text += value);
+            if (by_value_[part]) {
+              append_by_value(value, text);
+            } else {
+              text += value;
+            }
           }
         });
       }

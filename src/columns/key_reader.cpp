@@ -18,8 +18,8 @@ LabelRun KeyReader::read(const Box& box) {
   missing_.clear();
   if (!coder_.keeps_keys()) categories_ = nullptr;
   reader_->read(box, [&](const Piece& piece) {
-    given_gaps_ = piece.missing;
-    found_gaps_.clear();
+    listed_missing_ = piece.missing;
+    found_missing_.clear();
     if (piece.size() == count && piece.categories == nullptr) stored = as_stored(piece.values);
     if (!stored) {
       keys_.resize(count);
@@ -33,7 +33,7 @@ LabelRun KeyReader::read(const Box& box) {
       std::visit(add_values, piece.values);
     }
     const std::size_t before = missing_.size();
-    std::ranges::set_union(given_gaps_, found_gaps_, std::back_inserter(missing_));
+    std::ranges::set_union(listed_missing_, found_missing_, std::back_inserter(missing_));
     for (std::uint32_t& place : std::span(missing_).subspan(before)) place += done;
     done += piece.size();
   });
@@ -92,8 +92,8 @@ void KeyReader::add_reals(std::span<const Real> numbers, std::span<Key> keys) {
     keys[place] = fits ? static_cast<Key>(number) : 0;
     if (static_cast<Real>(keys[place]) == number) continue;
     if (std::isnan(number)) {
-      found_gaps_.push_back(place);
-    } else if (!std::ranges::binary_search(given_gaps_, place)) {
+      found_missing_.push_back(place);
+    } else if (!std::ranges::binary_search(listed_missing_, place)) {
       throw BadValue{place,
                      fmt::format("{} is {}; store the values as integers or as text", number,
                                  fits ? "not a whole number" : "beyond the 64-bit integers"),
@@ -132,11 +132,11 @@ void KeyReader::add_codes(std::span<const Code> codes, const Piece& piece, std::
   }
   if (!category_keys_.empty()) {
     const auto look_up = [&](std::size_t place, std::size_t code) { keys[place] = category_keys_[code]; };
-    return for_each_code(codes, names, given_gaps_, look_up, found_gaps_);
+    return for_each_code(codes, names, listed_missing_, look_up, found_missing_);
   }
   std::vector<std::string_view> texts(codes.size());
   const auto name = [&](std::size_t place, std::size_t code) { texts[place] = names[code]; };
-  for_each_code(codes, names, given_gaps_, name, found_gaps_);
+  for_each_code(codes, names, listed_missing_, name, found_missing_);
   add(Texts(texts), keys);
 }
 

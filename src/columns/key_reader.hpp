@@ -34,8 +34,8 @@ class KeyReader {
   Buffer<Key> keys_;
   Buffer<std::int32_t> narrow_keys_;
   std::vector<std::uint32_t> missing_;
-  std::span<const std::uint32_t> given_gaps_;  // the missing places that the piece at hand lists
-  std::vector<std::uint32_t> found_gaps_;      // and those that its values show
+  std::span<const std::uint32_t> listed_missing_;  // the missing places that the piece at hand lists
+  std::vector<std::uint32_t> found_missing_;       // and those that its values show
 
   const std::vector<std::string_view>* categories_ = nullptr;
   std::uint64_t edition_ = 0;

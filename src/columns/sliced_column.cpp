@@ -77,27 +77,28 @@ class SlicedColumn final : public Column {
     // Tiles that start off the chunks' grid share the chunks at their edges, so they are made wider.
     constexpr std::uint64_t chunks_per_shifted_tile = 4;
     if (!tile_ || squeezed(array) != squeezed(shape())) return std::nullopt;
-    Shape tile = Box{long_shape_, Shape(long_shape_.size()), *tile_}.seen_as(part_.array).lengths;
+    Shape tile = tile_seen_as(*tile_, long_shape_, part_.array);
     for (std::size_t axis = 1; axis < tile.size(); ++axis) {
       if (part_.start[axis] % tile[axis] != 0) tile[axis] *= chunks_per_shifted_tile;
     }
-    return Box{shape(), Shape(tile.size()), tile}.seen_as(array).lengths;
+    return tile_seen_as(tile, shape(), array);
   }
 
   std::unique_ptr<ColumnReader> reader() const override {
     return make_reader(
         [this, reader = array_->reader()](const Box& wanted, const ColumnReader::Visit& visit) {
-          for (Box box : wanted.array.size() == 1 ? boxes_of_run(shape(), wanted.start[0], wanted.lengths[0])
-                                                  : std::vector{wanted.seen_as(shape())}) {
+          for (Box box : wanted.boxes_in(shape())) {
             box.array = part_.array;
             std::ranges::transform(box.start, part_.start, box.start.begin(), std::plus());
-            tile_ ? reader->read(box.seen_as(long_shape_), visit) : read_by_lines(*reader, box, visit);
+            read_box(*reader, box, visit);
           }
         });
   }
 
  private:
-  void read_by_lines(ColumnReader& reader, const Box& box, const ColumnReader::Visit& visit) const {
+  /// An array that has to be read in order is read a line at a time.
+  void read_box(ColumnReader& reader, const Box& box, const ColumnReader::Visit& visit) const {
+    if (tile_) return reader.read(box.seen_as(long_shape_), visit);
     Shape line(box.lengths.size(), 1);
     for (std::size_t axis = line.size(); axis-- > 0;) {
       line[axis] = box.lengths[axis];

@@ -55,7 +55,7 @@ class ArrayColumn final : public Column {
   std::optional<Shape> tile(const Shape& array) const override {
     if (array_.chunk.empty()) return Shape(array.size(), 1);
     if (squeezed(array) != squeezed(shape())) return std::nullopt;
-    return Box{shape(), Shape(shape().size(), 0), array_.chunk}.seen_as(array).lengths;
+    return tile_seen_as(array_.chunk, shape(), array);
   }
 
  private:

@@ -20,11 +20,12 @@ class StridedCopy {
       loops_.push_back({Offset(lengths[axis]), Offset(from_strides[axis] * from_unit),
                         Offset(to_strides[axis] * element)});
     }
-    for (run_ = Offset(element);
-         !loops_.empty() && loops_.back().from_step == run_ && loops_.back().to_step == run_;
-         loops_.pop_back()) {
+    run_ = Offset(element);
+    while (!loops_.empty() && loops_.back().from_step == run_ && loops_.back().to_step == run_) {
       run_ *= loops_.back().count;
+      loops_.pop_back();
     }
+    // Single elements are copied quickest with the longest loop innermost.
     if (run_ == Offset(element) && !loops_.empty()) {
       std::iter_swap(std::ranges::max_element(loops_, {}, &Loop::count), loops_.end() - 1);
     }

@@ -217,7 +217,8 @@ def test_other_formats_have_no_partitions(tmp_path):
 
 def test_files_match_by_column_name(tmp_path):
     pq.write_table(pa.table({"reference": [1, 2], "candidate": [3, 4], "early": [0, 0]}), tmp_path / "1")
-    pq.write_table(pa.table({"other": pa.array([], pa.int8())}), tmp_path / "2")
+    no_rows = pa.DictionaryArray.from_arrays([0], pa.array([[1]]))[:0]  # of a type that holds no labels
+    feather.write_feather(pa.table({"other": pa.array([], pa.int8()), "candidate": no_rows}), tmp_path / "2")
     feather.write_feather(
         pa.table({"candidate": ["x", "3"], "reference": pa.array([1, 1], pa.uint8())}), tmp_path / "3"
     )

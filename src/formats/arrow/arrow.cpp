@@ -171,16 +171,16 @@ class ArrowStore final : public Store {
 
   /// True if a categorical column may have two names, such as 1 and 01, that reading by value would merge.
   [[nodiscard]] bool has_exact_categories(const std::string& name) const {
-    const auto is_it = [&](const FieldSummary& field) {
-      return field.name == name && field.is_categorical &&
-             is_text(ArrowDecoder::of(field.format).value().type());
+    const auto has_text_categories = [&](const FieldSummary& field) {
+      if (field.name != name || !field.is_categorical) return false;
+      const std::optional<ArrowDecoder> decoder = ArrowDecoder::of(field.format);
+      return decoder && is_text(decoder->type());
     };
-    if (std::ranges::none_of(footers_.schemas,
-                             [&](const auto& schema) { return std::ranges::any_of(schema, is_it); }))
-      return false;
+    const auto is_in = [&](const auto& schema) { return std::ranges::any_of(schema, has_text_categories); };
+    if (std::ranges::none_of(footers_.schemas, is_in)) return false;
     const auto numerals_of = [&](std::size_t place) {
       const std::size_t file = filled_[place];
-      const auto field = std::ranges::find_if(schema_of(file), is_it);
+      const auto field = std::ranges::find_if(schema_of(file), has_text_categories);
       if (field == schema_of(file).end()) return std::optional(std::set<std::string>());
       return numeral_categories(*files_[file], static_cast<int>(field - schema_of(file).begin()),
                                 footers_.files[file].borders);

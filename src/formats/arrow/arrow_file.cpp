@@ -24,13 +24,16 @@ class FileReader final : public ColumnReader {
         arrays_(file.attempt([&] { return footer_->reader(field); })) {}
 
   void read(const Box& box, const Visit& visit) override {
-    const auto end = static_cast<std::int64_t>(box.item(0) + box.size());
-    for (auto item = static_cast<std::int64_t>(box.item(0)); item < end;) {
+    const Range items = box.run();
+    for (std::uint64_t item = items.begin; item < items.end;) {
       ArrowOwned<ArrowSchema> schema;
       ArrowOwned<ArrowArray> array;
-      if (file_.attempt([&] { return arrays_->read(item, end - item, schema, array); }))
+      if (file_.attempt([&] { return arrays_->read(item, items.end - item, schema, array); }))
         take_names(*schema.dictionary, *array.dictionary);
-      if (format_ != schema.format) decoder_ = ArrowDecoder::of(format_ = schema.format, schema.metadata);
+      if (format_ != schema.format) {
+        format_ = schema.format;
+        decoder_ = ArrowDecoder::of(format_, schema.metadata);
+      }
       if (!decoder_) throw_changed_type();
       Piece piece = decoder_->decode(array, {0, static_cast<std::uint64_t>(array.length)});
       if (array.dictionary != nullptr) {

@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "formats/codecs/byte_cursor.hpp"
+
 namespace clustcmp {
 namespace {
 
@@ -13,14 +15,13 @@ class NpyHeader {
   NpyHeader(std::string_view start, std::string name) : name_(std::move(name)) {
     constexpr std::size_t version_offset = 6;
     constexpr std::size_t length_offset = 8;
-    if (start.size() < length_offset + 4 || !start.starts_with(npy_magic)) damaged();
+    if (start.size() < length_offset + sizeof(std::uint32_t) || !start.starts_with(npy_magic)) damaged();
     const int version = static_cast<unsigned char>(start[version_offset]);
     if (version < 1 || version > 3) refuse(fmt::format("is in version {} of the npy format", version));
-    const std::size_t dictionary_offset = length_offset + (version == 1 ? 2 : 4);
-    std::size_t length = 0;
-    for (std::size_t place = dictionary_offset; place-- > length_offset;) {
-      length = length << 8 | static_cast<unsigned char>(start[place]);
-    }
+    ByteCursor cursor(std::as_bytes(std::span(start.substr(length_offset))));
+    const std::size_t length = version == 1 ? cursor.number<std::uint16_t>(std::endian::little)
+                                            : cursor.number<std::uint32_t>(std::endian::little);
+    const std::size_t dictionary_offset = start.size() - cursor.rest().size();
     dictionary_ = start.substr(dictionary_offset, length);
     data_offset_ = dictionary_offset + length;
   }

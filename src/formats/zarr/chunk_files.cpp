@@ -102,7 +102,7 @@ class ChunkFiles {
     for (std::size_t axis = 0; axis < start.size(); ++axis)
       slot += start[axis] % sharding.outer[axis] / sharding.inner[axis] * sharding.slot_strides[axis];
     ByteCursor index(index_of(key, file, shard));
-    index.take(slot * 2 * sizeof(std::uint64_t));
+    index.take(slot * Sharding::slot_bytes);
     const auto offset = index.number<std::uint64_t>(sharding.index_order);
     const auto size = index.number<std::uint64_t>(sharding.index_order);
     if (offset == UINT64_MAX && size == UINT64_MAX) return std::nullopt;

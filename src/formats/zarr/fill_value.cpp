@@ -15,7 +15,8 @@ namespace {
 
 using ElementKind = ElementType::Kind;
 
-/// Only whole numbers and NaN can be labels, so every other value may become one that is refused too.
+/// As IEEE binary16. Only whole numbers and NaN can be labels, so any other value may become infinity, which
+/// is refused too.
 std::uint64_t half_bits(double value) {
   constexpr std::uint64_t infinity = 0x7c00;
   constexpr std::uint64_t not_a_number = 0x7e00;
@@ -29,7 +30,7 @@ std::uint64_t half_bits(double value) {
 }
 
 std::optional<std::uint64_t> real_bits(const Json& value, std::size_t size) {
-  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  const std::string text = text_of(value);
   const char* end = text.data() + text.size();
   if (std::uint64_t bits = 0; text.starts_with("0x"))
     return std::from_chars(text.data() + 2, end, bits, 16).ptr == end ? std::optional(bits) : std::nullopt;
@@ -41,7 +42,7 @@ std::optional<std::uint64_t> real_bits(const Json& value, std::size_t size) {
 
 std::optional<std::uint64_t> integer_bits(const Json& value, ElementType type) {
   if (value.is_boolean()) return value.get<bool>() ? 1 : 0;
-  const auto number = parse_whole_number(value.is_string() ? value.get<std::string>() : value.dump());
+  const auto number = parse_whole_number(text_of(value));
   const WholeNumber count = WholeNumber{1} << (8 * type.size);
   const WholeNumber lowest = type.kind == ElementKind::signed_integer ? -count / 2 : 0;
   if (!number || *number < lowest || *number >= lowest + count) return std::nullopt;

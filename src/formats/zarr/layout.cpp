@@ -21,7 +21,6 @@ const Json& name_of(const Json& extension) {
   return extension.is_string() ? extension : member(extension, "name");
 }
 const Json& settings_of(const Json& extension) { return member(extension, "configuration"); }
-std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
 
 /// Reads one array's metadata. Each dialect fills in the same layout.
 class LayoutReader {
@@ -151,7 +150,7 @@ class LayoutReader {
     sharding.inner = layout_.chunk;
     sharding.slot_strides = stored_strides(slots);
     sharding.index_is_first = choice(settings, "index_location", {"end", "start"}) == "start";
-    sharding.index_bytes = volume(slots) * 2 * sizeof(std::uint64_t);
+    sharding.index_bytes = volume(slots) * Sharding::slot_bytes;
     const Json& codecs = member(settings, "index_codecs");
     require(codecs.is_array() && !codecs.empty() && codecs.size() <= max_codecs, "index_codecs");
     if (name_of(codecs[0]) != "bytes") unknown("index codec", name_of(codecs[0]));
@@ -190,7 +189,10 @@ class LayoutReader {
   [[nodiscard]] Shape stored_strides(const Shape& shape) const {
     Shape strides(shape.size());
     std::uint64_t stride = 1;
-    for (auto axis = axes_.rbegin(); axis != axes_.rend(); stride *= shape[*axis++]) strides[*axis] = stride;
+    for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
+      strides[*axis] = stride;
+      stride *= shape[*axis];
+    }
     return strides;
   }
 

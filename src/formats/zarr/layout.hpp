@@ -6,8 +6,10 @@
 
 namespace clustcmp::zarr {
 
-/// How a file, or a part of one, is divided into inner chunks. Its index has an offset and a size for each.
+/// How a file, or a part of one, is divided into inner chunks.
 struct Sharding {
+  static constexpr std::uint64_t slot_bytes = 2 * sizeof(std::uint64_t);  // an inner chunk's offset and size
+
   Shape outer;
   Shape inner;
   Shape slot_strides;  // of the inner chunks in the index

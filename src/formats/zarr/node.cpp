@@ -60,6 +60,8 @@ const Json& member(const Json& object, const std::string& name) {
   return object.contains(name) ? object[name] : null;
 }
 
+std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+
 bool is_node(const std::filesystem::path& directory) {
   // The root of an N5 store need not have attributes.
   return (directory / "").parent_path().extension() == ".n5" ||

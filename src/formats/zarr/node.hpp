@@ -13,6 +13,9 @@ enum class Dialect { zarr2, zarr3, n5 };
 /// Null if `object` has no such member, or is no object.
 [[nodiscard]] const Json& member(const Json& object, const std::string& name);
 
+/// A string without its quotes, and any other value as JSON.
+[[nodiscard]] std::string text_of(const Json& value);
+
 /// What a directory says of itself. One that says nothing is an N5 group.
 struct Node {
   std::filesystem::path directory;

@@ -111,7 +111,8 @@ ChunkPages::ChunkPages(const File& file, const parquet::FileMetaData& footer, in
   pages_->set_data_page_filter([this](const parquet::DataPageStats& page) {
     begin_ = std::exchange(end_, end_ + page.num_values);
     if (end_ > group_end_) throw std::runtime_error("it is damaged: a page runs past its row group");
-    return stream_->skips_next = end_ <= wanted_;
+    stream_->skips_next = end_ <= wanted_;
+    return stream_->skips_next;
   });
 }
 

@@ -104,7 +104,7 @@ class IpcFile final : public TableBase {
     }
   }
 
-  TableSummary summary() const override { return summary_of(*schema_, INT64_MAX); }
+  TableSummary summary() const override { return summary_of(*schema_); }
 
   std::unique_ptr<ArrayReader> reader(int field) const override {
     const auto batches = checked(ipc::RecordBatchFileReader::Open(file(), options_for({field})));
@@ -138,9 +138,12 @@ class IpcStream final : public TableBase {
       if (!head.message && head.body != size)
         throw std::runtime_error("it goes on past the end of its stream");
       if (!head.message) break;
-      const bool is_batch = head.message->type() == ipc::MessageType::RECORD_BATCH;
-      (is_batch ? batches_ : preambles_).push_back(offset);
-      if (is_batch) add_group(head.rows());
+      if (head.message->type() == ipc::MessageType::RECORD_BATCH) {
+        batches_.push_back(offset);
+        add_group(head.rows());
+      } else {
+        preambles_.push_back(offset);
+      }
       if (head.message->body_length() < 0) throw std::runtime_error("it is damaged: a length is negative");
       offset = head.body + std::min(size, head.message->body_length());
     }
@@ -149,7 +152,7 @@ class IpcStream final : public TableBase {
                   ->schema();
   }
 
-  TableSummary summary() const override { return summary_of(*schema_, INT64_MAX); }
+  TableSummary summary() const override { return summary_of(*schema_); }
 
   std::unique_ptr<ArrayReader> reader(int field) const override {
     return std::make_unique<BatchReader>(

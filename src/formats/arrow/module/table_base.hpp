@@ -47,8 +47,8 @@ class TableBase : public TableFile {
  protected:
   /// Throws if the rows pass the limit.
   void add_group(std::int64_t rows);
-  /// A group has a border every `stride` rows.
-  [[nodiscard]] TableSummary summary_of(const arrow::Schema& schema, std::int64_t stride) const;
+  /// A group has a border at its start, and every `stride` rows from there.
+  [[nodiscard]] TableSummary summary_of(const arrow::Schema& schema, std::int64_t stride = INT64_MAX) const;
 
  private:
   OpenDescriptor open_;
