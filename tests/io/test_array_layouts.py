@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 from cells import counted, draw, expected, write_dataset, write_npy
+from layouts import SHAPES, write_somehow
 from program import failure, write_hdf5
 
 LAYOUTS = {
@@ -32,31 +33,12 @@ def test_filters(tmp_path, layout, options):
     assert counted(tmp_path / "a.h5", "--threads", 3) == expected(reference, candidate)
 
 
-def write_somehow(folder, labels, rng):
-    """In one to three files of a random format, type and layout."""
-    folder.mkdir()
-    is_npy = rng.random() < 0.4
-    if rng.random() < 0.2:
-        labels = labels.ravel()
-    cuts = np.sort(rng.integers(len(labels) + 1, size=rng.integers(3)))
-    for number, part in enumerate(np.split(labels, cuts)):
-        part = part.astype(rng.choice(["u1", "i2", ">i4", "i8", "f4", "u8", "S3"]))
-        if is_npy:
-            write_npy(folder / f"{number}.npy", np.asarray(part, order=rng.choice(["C", "F"])))
-        elif part.size == 0 or rng.random() < 0.2:
-            write_dataset(folder / f"{number}.h5", part)
-        else:
-            chunks = tuple(rng.integers(length // 9 + 1, length + 3) for length in part.shape)
-            layout = {"chunks": chunks, "maxshape": (None,) * part.ndim, "fletcher32": rng.random() < 0.3}
-            write_dataset(folder / f"{number}.h5", part, compression="lzf", **layout)
-    return folder
-
-
 @pytest.mark.parametrize("seed", range(48))
 def test_any_mix_of_layouts(tmp_path, seed):
     rng = np.random.default_rng(seed)
-    shape = [(90_001,), (50_000, 1), (150, 1100), (41, 53, 67), (1, 300, 1, 400), (3, 20, 30, 70)][seed % 6]
-    reference, candidate = draw(shape, seed)
+    reference, candidate = (
+        side.ravel() if rng.random() < 0.2 else side for side in draw(SHAPES[seed % len(SHAPES)], seed)
+    )
     sources = write_somehow(tmp_path / "a", reference, rng), write_somehow(tmp_path / "b", candidate, rng)
     assert counted(*sources, "--threads", 3, ranks=3 if seed % 7 == 0 else None) == expected(reference, candidate)
 

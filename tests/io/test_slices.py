@@ -5,7 +5,8 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from cells import counted, draw, expected, write_dataset, write_npy
+from cells import counted, draw, expected, write_npy
+from layouts import SHAPES, write_somehow
 from program import compare, failure, write_hdf5
 
 
@@ -20,22 +21,10 @@ def random_slice(shape, rng):
     return typed, eval(f"np.s_{typed}")
 
 
-def write_somehow(folder, labels, rng):
-    folder.mkdir()
-    kind = rng.choice(["C", "F", "chunks"])
-    for number, part in enumerate(np.array_split(labels, rng.integers(1, min(4, len(labels) + 1)))):
-        if kind == "chunks":
-            chunks = tuple(rng.integers(length // 6 + 1, length + 1) for length in part.shape)
-            write_dataset(folder / f"{number}.h5", part, chunks=chunks, compression="lzf")
-        else:
-            write_npy(folder / f"{number}.npy", np.asarray(part, order=kind))
-    return folder
-
-
 @pytest.mark.parametrize("seed", range(60))
 def test_any_slice_of_any_layout(tmp_path, seed):
     rng = np.random.default_rng(seed)
-    shape = [(90_001,), (50_000, 1), (150, 1100), (41, 53, 67), (1, 300, 1, 400), (3, 20, 30, 70)][seed % 6]
+    shape = SHAPES[seed % len(SHAPES)]
     whole, other = draw(shape, seed)
     typed, taken = random_slice(shape, rng)
     part = np.atleast_1d(other[taken])
