@@ -12,14 +12,17 @@ namespace {
 constexpr double scaled_size = 100;
 
 /// Close to independence the shared sums are nearly 1, and too little is left once that is taken off.
-bool cancels(const ChiSum& sum) { return sum.error > 5e-10 * (sum.value - 1); }
+bool cancels(const ChiSum& sum) { return sum.error > relative_precision / 2 * (sum.value - 1); }
 
 /// Chi-squared as a sum of squared deviations, each exact in whole numbers before it is rounded.
 double chi_from_deviations(const Table& table, const Execution& execution) {
   struct Sum {
     PreciseSum deviations;
     WholeNumber expected = 0;  // in the non-empty cells, times the items
-    void operator+=(const Sum& other) { deviations += other.deviations, expected += other.expected; }
+    void operator+=(const Sum& other) {
+      deviations += other.deviations;
+      expected += other.expected;
+    }
   };
   const WholeNumber items = table.items();
   const Sum total = sum_cells<Sum>(table, execution, [&](Sum& sum, ClusterId i, ClusterId j, Count count) {
@@ -49,7 +52,10 @@ double scaled_chi_from_deviations(const Table& table, Scaled scaled) {
     std::size_t cells = 0;
   };
   Buffer<Line> lines(scaled == Scaled::columns ? table.rows() : table.columns());
-  for_each_share([&](ClusterId line, double share) { lines[line].shares += share, ++lines[line].cells; });
+  for_each_share([&](ClusterId line, double share) {
+    lines[line].shares += share;
+    ++lines[line].cells;
+  });
 
   const auto mean_of = [&](const Line& line) { return line.shares.value() / real(sizes.size()); };
   PreciseSum deviations;

@@ -52,7 +52,10 @@ struct SetSums {
     pairs += pairs_among(size) * times;
     surprises += real(size * times) * surprise(size, items);
   }
-  void operator+=(const SetSums& other) { pairs += other.pairs, surprises += other.surprises; }
+  void operator+=(const SetSums& other) {
+    pairs += other.pairs;
+    surprises += other.surprises;
+  }
   [[nodiscard]] double entropy(Count items) const { return surprises.value() / real(items); }
 };
 

@@ -94,7 +94,11 @@ struct Sums {
     if (row.size > 1) split += weight * (mean * column.surprise - information);
     if (column.size > 1) merge += weight * (mean * row.surprise - information);
   }
-  void operator+=(const Sums& other) { mutual += other.mutual, split += other.split, merge += other.merge; }
+  void operator+=(const Sums& other) {
+    mutual += other.mutual;
+    split += other.split;
+    merge += other.merge;
+  }
 };
 
 }  // namespace

@@ -10,6 +10,10 @@ namespace clustcmp {
 [[nodiscard]] std::span<const IndexSpec> information_indices();
 [[nodiscard]] std::span<const IndexSpec> set_matching_indices();
 
+// Every value is within one of these of the exact one, as docs/indices.md promises.
+inline constexpr double absolute_precision = 1e-12;
+inline constexpr double relative_precision = 1e-9;
+
 inline constexpr IndexRange similarity{"0 to 1", 1};
 inline constexpr IndexRange adjusted_similarity{"up to 1, 0 by chance", 1};
 inline constexpr IndexRange distance{"0 to 1, lower is better", 0};

@@ -10,6 +10,9 @@ namespace {
 // From this mean on, a series in this many moments is exact to rounding.
 constexpr double least_series_mean = 100;
 constexpr std::size_t series_moments = 28;
+// A probability or a term that is this small beside its sum is lost in rounding.
+constexpr double negligible_probability = 1e-18;
+constexpr double negligible_term = 1e-17;
 
 /// The hypergeometric law of the overlap k.
 struct Overlap {
@@ -29,7 +32,7 @@ double by_terms(const Overlap& law) {
   const auto term = [&](Count k) {
     return k == 0 ? 0 : real(k) * std::log1p((real(k) - real(centre) + offset) / law.mean);
   };
-  const double negligible = 1e-18 * std::min(1.0, spread / real(n));
+  const double negligible = negligible_probability * std::min(1.0, spread / real(n));
   double mass = 1;
   double sum = term(centre);
   double p = 1;
@@ -71,7 +74,7 @@ double by_moments(const Overlap& law) {
     power /= -mean;
     const double term = moments[m + 1] * power / real(m * (m + 1));
     sum += term;
-    if (m % 2 == 1 && term <= 1e-17 * sum) break;
+    if (m % 2 == 1 && term <= negligible_term * sum) break;
   }
   return sum;
 }

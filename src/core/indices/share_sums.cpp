@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "clustcmp/core/base/precise.hpp"
+#include "clustcmp/core/base/range.hpp"
 #include "core/indices/column_slots.hpp"
 #include "core/indices/passes.hpp"
 #include "core/indices/share_kernels.hpp"
@@ -127,9 +128,11 @@ struct RowBlock {
 
 /// Each block has its own sums per column, so there are only as many as stay small beside the table.
 ClusterId rows_per_block(const Table& table, const ColumnSlots& slots) {
+  constexpr std::size_t least_block_bytes = 1 << 20;
+  constexpr std::size_t block_bytes_per_slot = 512;  // about ten times what its sums take
   const MatrixArrays<Count>& arrays = table.counts().arrays();
   const std::size_t table_bytes = arrays.narrow.size() + arrays.weights.size() * sizeof(Count);
-  const std::size_t block_bytes = std::max<std::size_t>(1 << 20, std::size_t{512} * slots.size());
+  const std::size_t block_bytes = std::max(least_block_bytes, block_bytes_per_slot * slots.size());
   return table.rows() / (table_bytes / block_bytes + 1) + 1;
 }
 
@@ -147,7 +150,7 @@ ShareSums sum_shares(const Table& table, const Execution& execution) {
   for (std::size_t j = 0; j < inverse_sizes.size(); ++j) inverse_sizes[j] = 1 / real(table.column_sizes()[j]);
 
   const ClusterId grain = rows_per_block(table, slots);
-  std::vector<std::optional<RowBlock>> made((table.rows() + grain - 1) / grain);
+  std::vector<std::optional<RowBlock>> made(divide_up(table.rows(), grain));
   execution.for_ranges(table.rows(), grain, [&](ClusterId begin, ClusterId end) {
     execution.report({"indices", begin, table.rows()});
     made[begin / grain].emplace(table, slots, inverse_sizes, begin, end);

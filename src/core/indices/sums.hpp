@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "clustcmp/core/base/precise.hpp"
+#include "clustcmp/core/base/range.hpp"
 #include "clustcmp/core/indices/comparison.hpp"
 
 // Sums that give the same bits on any number of threads.
@@ -17,7 +18,7 @@ template <class SumRange>
                               SumRange sum_range) {
   using Sum = decltype(sum_range(0, 0));
   if (count <= grain) return sum_range(0, count);
-  std::vector<Sum> parts((count + grain - 1) / grain);
+  std::vector<Sum> parts(divide_up(count, grain));
   execution.for_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
     parts[begin / grain] = sum_range(begin, end);
   });

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "clustcmp/core/indices/registry.hpp"
+#include "core/indices/families.hpp"
 
 namespace clustcmp {
 namespace {
@@ -24,31 +24,32 @@ std::vector<Merit> merits_of(std::span<const Scores* const> candidates, std::str
     if (!value) continue;
     if (index != "chi_gap") {
       merits.push_back({place, find_index(index).lower_is_better() ? -*value : *value,
-                        std::max(1e-12, 1e-9 * std::abs(*value))});
+                        std::max(absolute_precision, relative_precision * std::abs(*value))});
     } else if (scores.candidate.clusters > 1) {
       const double larger_curve =
           std::max(scores.index(chi_curves[0]), scores.index(chi_curves[1])).value_or(0);
-      merits.push_back({place, -*value, 1e-9 * larger_curve});
+      merits.push_back({place, -*value, relative_precision * larger_curve});
     }
   }
   return merits;
 }
 
+void add_new_names(std::span<const std::string_view> more, std::vector<std::string>& names) {
+  for (const std::string_view name : more) {
+    if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> pickers(std::vector<std::string> asked) {
-  for (const std::string_view name : picking_indices) {
-    if (std::ranges::count(asked, name) == 0) asked.emplace_back(name);
-  }
+  add_new_names(picking_indices, asked);
   return asked;
 }
 
 ScoreRequest with_sweep_indices(ScoreRequest request) {
-  const auto add = [&](std::string_view name) {
-    if (std::ranges::count(request.indices, name) == 0) request.indices.emplace_back(name);
-  };
-  std::ranges::for_each(chi_curves, add);
-  std::ranges::for_each(picking_indices, add);
+  add_new_names(chi_curves, request.indices);
+  add_new_names(picking_indices, request.indices);
   return request;
 }
 
