@@ -115,9 +115,11 @@ Sweep run_sweep(Command command, const Crew& crew, const std::function<void(Read
     std::ranges::stable_sort(sweep.results, {},
                              [](const Result& result) { return result.scores.candidate.clusters; });
     for (const auto& [option, path] : command.outputs) {
-      option == "plot"
-          ? write_text(path, sweep_svg(sweep.results, sweep.asked))
-          : write_sheet(path, std::bind_front(list_sweep, std::span(sweep.results), sweep.asked));
+      if (option == "plot") {
+        write_text(path, sweep_svg(sweep.results, sweep.asked));
+      } else {
+        write_sheet(path, std::bind_front(list_sweep, std::span(sweep.results), sweep.asked));
+      }
     }
   });
   return sweep;
@@ -135,9 +137,13 @@ MatrixResult run_matrix(Command command, const Crew& crew) {
   MatrixResult result;
   crew.ranks.on_root([&] {
     result = compare_all_pairs(input, request, crew.ranks.for_root(crew.execution));
-    for (const auto& [option, path] : command.outputs)
-      option == "plot" ? write_text(path, matrix_svg(result))
-                       : write_sheet(path, std::bind_front(list_matrix, std::cref(result)));
+    for (const auto& [option, path] : command.outputs) {
+      if (option == "plot") {
+        write_text(path, matrix_svg(result));
+      } else {
+        write_sheet(path, std::bind_front(list_matrix, std::cref(result)));
+      }
+    }
   });
   return result;
 }

@@ -7,7 +7,8 @@ namespace {
 
 /// Appends the sum of all parcels to `sums`. Merging them in pairs touches a cell once for each halving.
 void add_parcels(Parcels& parcels, Parcels& spare, RowMerger& merger, Buffer<Word>& sums) {
-  for (int count = 0; (count = static_cast<int>(parcels.starts.size()) - 1) > 2; std::swap(parcels, spare)) {
+  while (parcels.count() > 2) {
+    const int count = parcels.count();
     spare.words.clear();
     spare.starts.assign(1, 0);
     for (int left = 0; left < count; left += 2) {
@@ -15,6 +16,7 @@ void add_parcels(Parcels& parcels, Parcels& spare, RowMerger& merger, Buffer<Wor
       merger.merge(parcels.of(left), parcels.of(left + 1), no_cluster, RowWriter(spare.words));
       spare.starts.push_back(spare.words.size());
     }
+    std::swap(parcels, spare);
   }
   merger.merge(parcels.of(0), parcels.of(1), no_cluster, RowWriter(sums));
 }

@@ -1,7 +1,6 @@
 #include "mpi/mpi_ranks.hpp"
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <numeric>
 #include <thread>
@@ -120,8 +119,8 @@ void MpiRanks::exchange(const Parcels& sent, Parcels& received) const {
   for (int rank = 0; rank < size_; ++rank) sizes[rank] = sent.of(rank).size();
   received.starts.assign(size_ + 1, 0);
   check_mpi(MPI_Alltoall(sizes.data(), 1, MPI_UINT64_T, &received.starts[1], 1, MPI_UINT64_T, communicator_));
-  const std::array counts{std::vector<int>(sizes.begin(), sizes.end()),
-                          std::vector<int>(received.starts.begin() + 1, received.starts.end())};
+  const std::vector<int> sent_sizes(sizes.begin(), sizes.end());
+  const std::vector<int> received_sizes(received.starts.begin() + 1, received.starts.end());
   std::partial_sum(received.starts.begin(), received.starts.end(), received.starts.begin());
   all_or_none([&] {
     if (std::max(sent.starts.back(), received.starts.back()) > INT_MAX)
@@ -129,10 +128,10 @@ void MpiRanks::exchange(const Parcels& sent, Parcels& received) const {
     received.words.clear();
     received.words.resize(received.starts.back());
   });
-  const std::array places{std::vector<int>(sent.starts.begin(), sent.starts.end()),
-                          std::vector<int>(received.starts.begin(), received.starts.end())};
-  check_mpi(MPI_Alltoallv(sent.words.data(), counts[0].data(), places[0].data(), MPI_UINT64_T,
-                          received.words.data(), counts[1].data(), places[1].data(), MPI_UINT64_T,
+  const std::vector<int> sent_starts(sent.starts.begin(), sent.starts.end());
+  const std::vector<int> received_starts(received.starts.begin(), received.starts.end());
+  check_mpi(MPI_Alltoallv(sent.words.data(), sent_sizes.data(), sent_starts.data(), MPI_UINT64_T,
+                          received.words.data(), received_sizes.data(), received_starts.data(), MPI_UINT64_T,
                           communicator_));
 }
 

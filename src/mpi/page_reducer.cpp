@@ -128,7 +128,8 @@ void reduce_pages(Range rows, ClusterId column_count, const RowFlow& flow, std::
       ranks.all_or_none([&] {
         const RowReader sum(reducer.sum(), column_count);
         if (ranks.is_root()) flow.take(sum, end);
-        end == written ? page.clear() : drop_rows_below(end, page, column_count);
+        if (end == written) page.clear();  // which spares walking its rows
+        drop_rows_below(end, page, column_count);
         fill_page();
       });
       if (end == rows.end) return;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "clustcmp/core/base/range.hpp"
 #include "clustcmp/core/table/count_row.hpp"
 
 // Rows travel as words, in ascending order. Each has a head, its listed counts, their columns, and then any
@@ -13,9 +14,7 @@ namespace clustcmp {
 using Word = std::uint64_t;
 using Words = std::span<const Word>;
 
-[[nodiscard]] constexpr std::size_t words_for(std::size_t bytes) {
-  return (bytes + sizeof(Word) - 1) / sizeof(Word);
-}
+[[nodiscard]] constexpr std::size_t words_for(std::size_t bytes) { return divide_up(bytes, sizeof(Word)); }
 
 /// Makes room for `count` more words, and returns the first.
 inline Word* extend(Buffer<Word>& words, std::size_t count) {

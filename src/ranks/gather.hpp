@@ -12,9 +12,12 @@ namespace clustcmp {
 template <class Work, class T = std::invoke_result_t<Work>>
 [[nodiscard]] std::vector<T> from_each(const Ranks& ranks, Work work) {
   std::vector<T> all;
+  if (ranks.size() == 1) {
+    all.push_back(work());
+    return all;
+  }
   std::string own;
-  ranks.all_or_none([&] { ranks.size() == 1 ? all.push_back(work()) : void(own = pack(work())); });
-  if (ranks.size() == 1) return all;
+  ranks.all_or_none([&] { own = pack(work()); });
   for (const std::string& bytes : ranks.all_gather(std::move(own))) all.push_back(unpack_as<T>(bytes));
   return all;
 }

@@ -26,6 +26,7 @@ struct Parcels {
   Buffer<std::uint64_t> words;
   std::vector<std::uint64_t> starts{0};  // of each rank's words, and then their end
 
+  [[nodiscard]] int count() const { return static_cast<int>(starts.size()) - 1; }
   [[nodiscard]] std::span<const std::uint64_t> of(int rank) const {
     return std::span(words).subspan(starts[rank], starts[rank + 1] - starts[rank]);
   }
