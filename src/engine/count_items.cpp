@@ -90,6 +90,7 @@ class Counters::Sifter {
       }
       groups.leave_out(one_sided_, side == 0 ? Fate::only_in_reference : Fate::only_in_candidate, reference_);
       dropped = united(dropped, one_sided_, all_dropped_[side]);
+      // The next side fills one_sided_ anew, so `dropped` must not be a view of it.
       if (dropped.data() == one_sided_.data()) dropped = all_dropped_[side] = one_sided_;
     }
     return {std::span<const Key>(reference_), marked(block.candidate, dropped, all_.absent_, candidate_),

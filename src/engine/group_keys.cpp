@@ -16,6 +16,10 @@ std::uint64_t shift_for(const KeyedColumn& column) {
   return reach + static_cast<std::uint64_t>(column.coder().offset());
 }
 
+std::string_view bytes_of(const GroupKeys::Parts& parts) {
+  return {reinterpret_cast<const char*>(&parts), sizeof parts};
+}
+
 }  // namespace
 
 GroupKeys::GroupKeys(Items& items)
@@ -31,7 +35,7 @@ Key GroupKeys::combine(const Parts& parts) {
   if ((group | label) < 2 * reach)
     return static_cast<Key>((has_group ? group + 1 : 0) << half_bits |
                             (is_compared ? label + fates : parts.fate));
-  const std::string_view bytes(reinterpret_cast<const char*>(&parts), sizeof parts);
+  const std::string_view bytes = bytes_of(parts);
   TextIndex::Number number = 0;
   others_.insert({&bytes, 1}, {&number, 1});
   return -1 - Key{number};
@@ -46,8 +50,11 @@ GroupKeys::Parts GroupKeys::split(Key key) {
   const std::uint64_t group = static_cast<std::uint64_t>(key) >> half_bits;
   const std::uint64_t label = key & half_mask;
   if (group > 0) parts.group = static_cast<Key>(group - 1 - group_shift_);
-  label < fates ? parts.fate = static_cast<Key>(label)
-                : parts.reference = static_cast<Key>(label - fates - reference_shift_);
+  if (label < fates) {
+    parts.fate = static_cast<Key>(label);
+  } else {
+    parts.reference = static_cast<Key>(label - fates - reference_shift_);
+  }
   return parts;
 }
 
@@ -84,9 +91,7 @@ void GroupKeys::combine_wide(auto groups, auto labels, Buffer<Key>& keys) {
     places.push_back(i);
   }
   std::vector<std::string_view> texts(wide.size());
-  std::ranges::transform(wide, texts.begin(), [](const Parts& parts) {
-    return std::string_view(reinterpret_cast<const char*>(&parts), sizeof parts);
-  });
+  std::ranges::transform(wide, texts.begin(), bytes_of);
   std::vector<TextIndex::Number> numbers(texts.size());
   others_.insert(texts, numbers);
   for (const std::uint32_t place : places) keys[place] = -1 - Key{numbers[keys[place]]};

@@ -59,22 +59,21 @@ class MatchReader {
   MatchReader(const JoinedColumns& layout, Marks marks) : layout_(layout), marks_(marks) {}
 
   void read(Matches columns, const VisitItems& visit) {
-    ItemBlock block{run_of(columns[0], gaps_[0])};
+    ItemBlock block{run_of(columns[0], reference_gaps_)};
     block.candidate = [&](std::size_t candidate) {
-      return run_of(columns[layout_.first_candidate + candidate], gaps_[1]);
+      return run_of(columns[layout_.first_candidate + candidate], candidate_gaps_);
     };
     if (!layout_.mask.empty()) {
       const auto is_off = [missing = marks_.missing](Key key) { return key == 0 || key == missing; };
-      block.masked = find_places(of_either(columns, layout_.mask, either_[0]), is_off, gaps_[2]);
+      block.masked = find_places(of_either(columns, layout_.mask, mask_), is_off, masked_);
     }
     if (!layout_.groups.empty())
-      block.groups = run_of(of_either(columns, layout_.groups, either_[1]), gaps_[3]);
+      block.groups = run_of(of_either(columns, layout_.groups, groups_), group_gaps_);
     block.counts = [&](std::span<const std::uint32_t> /*dropped*/) {
       const std::span<const Key> counts = layout_.counts ? columns[*layout_.counts] : std::span<const Key>();
       return std::span(reinterpret_cast<const Count*>(counts.data()), counts.size());
     };
-    const auto rows =
-        layout_.rows.empty() ? std::span<const Key>() : of_either(columns, layout_.rows, either_[2]);
+    const auto rows = layout_.rows.empty() ? std::span<const Key>() : of_either(columns, layout_.rows, rows_);
     block.row = [&](std::size_t place) { return rows[place]; };
     block.is_joined = true;
     visit(block);
@@ -98,8 +97,8 @@ class MatchReader {
 
   const JoinedColumns& layout_;
   Marks marks_;
-  std::array<std::vector<std::uint32_t>, 4> gaps_;
-  std::array<Buffer<Key>, 3> either_;
+  std::vector<std::uint32_t> reference_gaps_, candidate_gaps_, group_gaps_, masked_;
+  Buffer<Key> mask_, groups_, rows_;  // if both sides have the column
 };
 
 }  // namespace
@@ -135,7 +134,11 @@ void walk_items(Items& items, const Crew& crew, const std::function<void(const I
   std::vector<const Column*> walked;
   bool is_in_order = false;
   const auto add = [&](const KeyedColumn& column) {
-    column.rows() ? void(is_in_order = true) : walked.push_back(&column.column());
+    if (column.rows()) {
+      is_in_order = true;
+    } else {
+      walked.push_back(&column.column());
+    }
   };
   for (const SideColumns& side : items.sides) std::ranges::for_each(side.labels, add);
   for (const extra::Kind kind : extra::all) {

@@ -30,8 +30,7 @@ ItemOrder line_up_features(const LinedUp& input, const Run& run) {
     if (features.fits_either_side && !keeps_order(to_reference)) {
       throw Error(features.source +
                   " has no ids, and the reference and the candidate list their items differently, so either "
-                  "order may be "
-                  "meant; give the features ids, or put them in one side's file");
+                  "order may be meant; give the features ids, or put them in one side's file");
     }
     order[1] = chained(matched.rows,
                        features.rows.follows_candidate ? nullptr : inverted(to_reference, plan.items[0]));

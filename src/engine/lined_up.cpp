@@ -4,6 +4,11 @@
 #include "columns/mask_column.hpp"
 
 namespace clustcmp {
+namespace {
+
+std::size_t side_of(const PlannedExtra& planned) { return planned.rows.follows_candidate ? 1 : 0; }
+
+}  // namespace
 
 LinedUp::LinedUp(const Plan& plan, std::vector<StorePtr> stores, const Run& run)
     : plan_(plan), stores_(std::move(stores)), run_(run), marks_(Marks::draw(run.ranks)) {
@@ -20,7 +25,7 @@ LinedUp::LinedUp(const Plan& plan, std::vector<StorePtr> stores, const Run& run)
     for (const PlannedExtra& planned : plan.extras) {
       const ColumnPtr column =
           open(planned.column, planned.kind == extra::counts ? ReadAs::counts : ReadAs::labels);
-      extras_[planned.rows.follows_candidate ? 1 : 0][planned.kind].column =
+      extras_[side_of(planned)][planned.kind].column =
           planned.kind == extra::mask ? mask_column(column) : column;
     }
     for (const std::size_t side : {0, 1}) {
@@ -35,8 +40,7 @@ LinedUp::LinedUp(const Plan& plan, std::vector<StorePtr> stores, const Run& run)
   });
   if (plan.join) ids_.emplace(*plan.join, stores_, run, files);
   for (const PlannedExtra& planned : plan.extras) {
-    if (planned.rows.join)
-      extras_[planned.rows.follows_candidate ? 1 : 0][planned.kind].rows = follow(planned);
+    if (planned.rows.join) extras_[side_of(planned)][planned.kind].rows = follow(planned);
   }
 }
 
@@ -45,8 +49,7 @@ RowMap LinedUp::follow(const PlannedExtra& planned) const {
   const extra::Kind kind = planned.kind;
   std::array<ColumnPtr, 2> files;
   if (!planned.file_shapes.empty())
-    files = {extras_[planned.rows.follows_candidate ? 1 : 0][extra::groups].column,
-             file_numbers(planned.file_shapes)};
+    files = {extras_[side_of(planned)][extra::groups].column, file_numbers(planned.file_shapes)};
   const JoinIds ids(planned.rows.join.value(), stores_, run_, files);
   const MatchedRows matched = left_rows(ids, run_);
   const Wording& wording = run_.options.wording;
@@ -64,13 +67,13 @@ RowMap LinedUp::follow(const PlannedExtra& planned) const {
 }
 
 std::unique_ptr<Items> LinedUp::items(Range candidates, const Execution& execution, const ItemOrder& order,
-                                      const Renaming* renaming) const {
+                                      const std::optional<Renaming>& renaming) const {
   auto items = std::make_unique<Items>();
   items->marks = marks_;
   items->sides[0].labels.emplace_back(reference_, order[0], execution);
   for (std::size_t place = candidates.begin; place < candidates.end; ++place) {
     KeyedColumn& candidate = items->candidates().emplace_back(candidates_[place], order[1], execution);
-    if (renaming != nullptr) candidate.rename(*renaming);
+    if (renaming) candidate.rename(*renaming);
   }
   for (const extra::Kind kind : extra::all) {
     for (const std::size_t side : {0, 1}) {
@@ -85,7 +88,7 @@ std::unique_ptr<Items> LinedUp::items(Range candidates, const Execution& executi
 
 OneSided LinedUp::stream(Items& items, std::array<bool, 2> keeps,
                          const std::function<void(const ItemStream&)>& take) const {
-  if (ids_ && !ids_->agree) return join_items(items, *ids_, keeps, run_, take);
+  if (is_joined()) return join_items(items, ids_.value(), keeps, run_, take);
   run_.read([&] { walk_items(items, run_.crew(), take); });
   run_.check_inputs();
   return {};

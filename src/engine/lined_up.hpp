@@ -27,7 +27,7 @@ class LinedUp {
   /// communicate.
   [[nodiscard]] std::unique_ptr<Items> items(Range candidates, const Execution& execution,
                                              const ItemOrder& order = {},
-                                             const Renaming* renaming = nullptr) const;
+                                             const std::optional<Renaming>& renaming = {}) const;
   /// Collective. walk_items or join_items.
   OneSided stream(Items& items, std::array<bool, 2> keeps,
                   const std::function<void(const ItemStream&)>& take) const;

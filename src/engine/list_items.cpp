@@ -53,7 +53,8 @@ class SideLabels {
 
   void add_to(SheetColumn& column, const Labels& spelled) const {
     if (name_.empty()) return column.add_label(spelled, cluster_);
-    spelled.is_text() ? column.add_text(name_) : column.add_number(number_.value_or(0));
+    if (spelled.is_text()) return column.add_text(name_);
+    column.add_number(number_.value_or(0));
   }
 
  private:
@@ -121,8 +122,7 @@ class ItemLister {
   void list_side(std::size_t side, const RowMap& others, const std::function<bool(bool has_other)>& wanted) {
     ItemOrder order;
     order[1 - side] = others;
-    const std::unique_ptr<Items> items =
-        input_.items({0, 1}, run_.execution, order, reading_.renaming ? &*reading_.renaming : nullptr);
+    const std::unique_ptr<Items> items = input_.items({0, 1}, run_.execution, order, reading_.renaming);
     for (const extra::Kind kind : extra::all) {
       if (items->sides[side].extras[kind]) items->sides[1 - side].extras[kind].reset();
     }
@@ -135,7 +135,8 @@ class ItemLister {
     std::vector<TextList> ids(id_readers.size());
     const std::uint64_t rows = input_.plan().items[side];
     const std::uint64_t grain = items->sides[side].labels.front().column().grain();
-    for (Range block{0, 0}; (block = {block.end, std::min(rows, block.end + grain)}).size() > 0;) {
+    Execution().for_ranges(rows, grain, [&](std::size_t begin, std::size_t end) {
+      const Range block{begin, end};
       run_.execution.report({"listing items", block.begin, rows});
       for (std::size_t part = 0; part < ids.size(); ++part) {
         ids[part].clear();
@@ -157,7 +158,7 @@ class ItemLister {
           if (reading_.has_local_labels()) sheet_.next().add_text(reading_.result.groups[file].group.text);
         }
       });
-    }
+    });
   }
 
   [[nodiscard]] std::uint64_t first_row_of(std::size_t file) {
@@ -213,8 +214,7 @@ NewLabels::NewLabels(const Reading& reading, const Pairing<Count>* pairing)
 
 void list_items(const LinedUp& input, const Reading& reading, const Pairing<Count>& pairing, const Run& run,
                 const TakeBatch& take) {
-  const Ranks alone;
-  ItemLister(input, reading, pairing, {run.options, run.inputs, alone, run.execution}, take).list();
+  ItemLister(input, reading, pairing, run, take).list();
 }
 
 }  // namespace clustcmp

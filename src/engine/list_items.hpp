@@ -16,7 +16,7 @@ struct NewLabels {
   NewLabels(const Reading& reading, const Pairing<Count>* pairing);
 };
 
-/// Reads the items once more, on this rank alone, and gives a row for each: in the candidate's order, and
+/// For one rank alone. Reads the items once more, and gives a row for each: in the candidate's order, and
 /// then those that only the reference has. It passes over the items that an option leaves out.
 void list_items(const LinedUp& input, const Reading& reading, const Pairing<Count>& pairing, const Run& run,
                 const TakeBatch& take);

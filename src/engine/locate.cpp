@@ -159,7 +159,7 @@ class RowNamer {
 
 }  // namespace
 
-void locate(std::size_t most, const LinedUp& input, const Renaming* renaming, Reading* reading,
+void locate(std::size_t most, const LinedUp& input, const std::optional<Renaming>& renaming, Reading* reading,
             const Run& run) {
   const SoughtCells sought = from_root(run.ranks, [&] { return second_parts(most, *reading); });
   std::unique_ptr<Items> items;

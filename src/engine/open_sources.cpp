@@ -62,6 +62,8 @@ void allow_lists(FileSet& set, std::size_t place, const Request& request) {
 
 /// `stores` gets one entry for each set of files: null, or the store that a source came with.
 Found find_all(const Request& request, std::vector<StorePtr>& stores) {
+  const bool has_many = request.purpose == Purpose::sweep &&
+                        (request.candidates.size() > 1 || is_glob(request.candidates[0].argument));
   Found found;
   for (const Source& source : all_sources(request)) {
     const FoundFiles files = source.store ? FoundFiles() : find_files(source.argument);
@@ -70,8 +72,6 @@ Found find_all(const Request& request, std::vector<StorePtr>& stores) {
            !(stores[open.store] == source.store && same_files(found.sets[open.store].files, files.files))) {
       ++open.store;
     }
-    const bool has_many = request.purpose == Purpose::sweep &&
-                          (request.candidates.size() > 1 || is_glob(request.candidates[0].argument));
     if (found.sources.empty() && has_many && std::ranges::any_of(files.files, is_stream))
       throw Error(source.argument +
                   " is a pipe, and sweep reads the reference more than once; save it to a file first");
@@ -91,13 +91,13 @@ Found find_all(const Request& request, std::vector<StorePtr>& stores) {
   return found;
 }
 
+bool has_stream(const Source& source) {
+  return !source.store && std::ranges::any_of(find_files(source.argument).files, is_stream);
+}
+
 }  // namespace
 
-bool reads_a_stream(const Request& request) {
-  return std::ranges::any_of(all_sources(request), [](const Source& source) {
-    return !source.store && std::ranges::any_of(find_files(source.argument).files, is_stream);
-  });
-}
+bool reads_a_stream(const Request& request) { return std::ranges::any_of(all_sources(request), has_stream); }
 
 OpenSources open_sources(const Request& request, const Run& run) {
   OpenSources open{.purpose = request.purpose};
@@ -150,17 +150,21 @@ std::vector<Source> find_renamings(const Request& request, const Run& run) {
     for (const std::string& table : from_root(run.ranks, [&] { return tables_of(source.argument); }))
       sources.push_back({table});
   }
+  // Each candidate reads the table anew. A pipe can be read only once, and its store keeps a copy.
+  run.ranks.on_root([&] {
+    for (Source& source : sources) {
+      if (has_stream(source)) source = opened(source, run.alone(run.execution));
+    }
+  });
   return sources;
 }
 
-std::pair<StorePtr, std::optional<std::string>> open_alone(const Source& source, const Run& run) {
-  if (source.store) return {source.store, source.name};
+Source opened(const Source& source, const Run& run) {
+  if (source.store) return source;
   const FoundFiles found = find_files(source.argument);
-  return {
-      format_of_all(found.files, run)
-          .open(
-              {found.path, found.files, {found.name}, {}, run.options, run.inputs, run.ranks, run.execution}),
-      found.name};
+  const Opening opening{found.path,  found.files, {found.name}, {},
+                        run.options, run.inputs,  run.ranks,    run.execution};
+  return {source.argument, found.name, format_of_all(found.files, run).open(opening)};
 }
 
 }  // namespace clustcmp

@@ -14,8 +14,7 @@ namespace clustcmp {
 /// Collective. The tables that rename the candidate's labels, which from now on count as inputs.
 [[nodiscard]] std::vector<Source> find_renamings(const Request& request, const Run& run);
 
-/// A source that is no side, and the name in it.
-[[nodiscard]] std::pair<StorePtr, std::optional<std::string>> open_alone(const Source& source,
-                                                                         const Run& run);
+/// Collective. A source that is no side, with its store.
+[[nodiscard]] Source opened(const Source& source, const Run& run);
 
 }  // namespace clustcmp

@@ -14,23 +14,25 @@ namespace {
 Buffer<Key> read_keys(const Column& column, LabelCoder& coder, Key empty) {
   Buffer<Key> keys(column.size());
   KeyReader reader(column, coder);
-  for (std::uint64_t first = 0; first < keys.size(); first += column.grain()) {
-    const LabelRun run =
-        reader.read(flat_box(keys.size(), first, std::min(column.grain(), keys.size() - first)));
+  Execution().for_ranges(keys.size(), column.grain(), [&](std::size_t first, std::size_t end) {
+    const LabelRun run = reader.read(flat_box(keys.size(), first, end - first));
     std::visit([&](auto values) { std::ranges::copy(values, &keys[first]); }, run.keys);
     for (const std::uint32_t place : run.missing) keys[first + place] = empty;
-  }
+  });
   return keys;
 }
 
 class RenamingReader {
  public:
-  RenamingReader(const Source& source, const Run& run) : name_(source.argument), options_(run.options) {
+  RenamingReader(const Source& source, const InputOptions& options)
+      : name_(source.argument), options_(options) {
     const std::string_view nothing = "";
     coder_.encode({&nothing, 1}, {&empty_, 1});
-    const Ranks alone;
-    const auto [store, name] = open_alone(source, {run.options, run.inputs, alone, run.execution});
-    store->is_table() && !name ? read_table(store) : read_array(*store, name);
+    if (source.store->is_table() && !source.name) {
+      read_table(source.store);
+    } else {
+      read_array(*source.store, source.name);
+    }
   }
 
   Renaming renaming_for(const Labels& labels) const {
@@ -117,7 +119,8 @@ class RenamingReader {
     return text;
   }
   void append(Key key, Labels& labels) const {
-    labels.is_text() ? labels.append(text_of(key)) : labels.append(number_of(key).value_or(0));
+    if (labels.is_text()) return labels.append(text_of(key));
+    labels.append(number_of(key).value_or(0));
   }
 
   std::string name_;
@@ -131,7 +134,7 @@ class RenamingReader {
 }  // namespace
 
 Renaming read_renaming(const Source& source, const Labels& labels, const Run& run) {
-  return RenamingReader(source, run).renaming_for(labels);
+  return RenamingReader(opened(source, run), run.options).renaming_for(labels);
 }
 
 }  // namespace clustcmp

@@ -6,7 +6,7 @@
 
 namespace clustcmp {
 
-/// Reads a table of two columns, from and to, for these `labels`. It does not communicate. Throws Error if a
+/// Reads a table of two columns, from and to, for these `labels`. For one rank alone. Throws Error if a
 /// label has two names, or an empty one.
 [[nodiscard]] Renaming read_renaming(const Source& source, const Labels& labels, const Run& run);
 

@@ -17,7 +17,6 @@
 #include "ranks/pack_tables.hpp"
 
 namespace clustcmp {
-
 namespace {
 
 /// How many of a plan's candidates to count in one pass. Their tables are all held at once, so there are as
@@ -153,10 +152,9 @@ class Runner {
     ranks.on_root([&] { reading = reading_of(std::forward<decltype(merged)>(merged), candidate, table); });
     if (request_.locate || plan_.features) {
       const std::optional<Renaming> renaming = from_root(ranks, [&] { return reading.value().renaming; });
-      if (request_.locate)
-        locate(*request_.locate, input_, renaming ? &*renaming : nullptr, reading ? &*reading : nullptr,
-               run_);
-      if (plan_.features) add_features(reading, renaming ? &*renaming : nullptr);
+      Reading* const on_root = reading ? &*reading : nullptr;
+      if (request_.locate) locate(*request_.locate, input_, renaming, on_root, run_);
+      if (plan_.features) add_features(on_root, renaming);
     }
     const std::uint64_t peak = ranks.all_max(peak_memory_bytes());
     ranks.on_root([&] {
@@ -164,7 +162,7 @@ class Runner {
       reading.value().result.run.peak_memory_bytes = peak;
       take(std::move(reading).value(),
            [&](const Reading& scored, const Pairing<Count>& pairing, const TakeBatch& rows) {
-             list_items(input_, scored, pairing, {run_.options, run_.inputs, ranks, execution}, rows);
+             list_items(input_, scored, pairing, run_.alone(execution), rows);
            });
     });
   }
@@ -174,7 +172,7 @@ class Runner {
     LabelledCounts& counts = merged.groups.counts.parts;
     std::optional<Renaming> renaming;
     if (table != nullptr) {
-      renaming = read_renaming(*table, counts.candidate, {run_.options, run_.inputs, run_.ranks, execution});
+      renaming = read_renaming(*table, counts.candidate, run_.alone(execution));
       RenamedLabels columns = rename(counts.candidate, *renaming, execution);
       if (columns.renamed == 0)
         merged.result.notes.push_back(table->argument + " has none of the candidate's labels");
@@ -218,7 +216,7 @@ class Runner {
     }
   }
 
-  void add_features(std::optional<Reading>& reading, const Renaming* renaming) const {
+  void add_features(Reading* reading, const std::optional<Renaming>& renaming) const {
     const PlannedFeatures& planned = plan_.features.value();
     const ItemOrder order = line_up_features(input_, run_);
     Features features{planned.source};
@@ -228,9 +226,9 @@ class Runner {
         features.columns.push_back(input_.stores()[planned.store]->column(key, ReadAs::reals));
       items = input_.items({0, 1}, run_.execution, order, renaming);
     });
-    FeatureSums sums = sum_features(features, *items, reading ? &reading->table : nullptr, run_);
+    FeatureSums sums = sum_features(features, *items, reading != nullptr ? &reading->table : nullptr, run_);
     run_.check_inputs();
-    if (reading) reading->feature_sums = std::move(sums);
+    if (reading != nullptr) reading->feature_sums = std::move(sums);
   }
 
   const Plan& plan_;

@@ -13,6 +13,11 @@ struct Run {
   const Execution& execution;
 
   [[nodiscard]] Crew crew() const { return {ranks, execution}; }
+  /// The same run on this rank by itself, so that no call communicates.
+  [[nodiscard]] Run alone(const Execution& threads) const {
+    static const Ranks one;
+    return {options, inputs, one, threads};
+  }
   /// Collective. Ranks::all_or_none for a step that reads the inputs. If it fails and a file has changed,
   /// that is reported as the cause.
   void read(const std::function<void()>& step) const {

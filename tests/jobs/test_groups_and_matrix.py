@@ -52,6 +52,13 @@ def test_a_matrix_has_each_pair_with_the_reference_as_its_row(tmp_path, runs, ra
         assert_indices({name: values[row][column] for name, values in result["indices"].items()}, cells_of(*pair))
 
 
+def test_a_matrix_of_labels_that_lie_far_apart(tmp_path):
+    reference, candidate = related_labels(np.random.default_rng(3))
+    pd.DataFrame({"a": reference << 40, "b": candidate * -100_003}).to_parquet(tmp_path / "wide.parquet")
+    result = json.loads(run("matrix", "wide.parquet:a", "wide.parquet:b", "--json", cwd=tmp_path).stdout)
+    assert_indices({"adjusted_rand": result["indices"]["adjusted_rand"][0][1]}, cells_of(reference, candidate))
+
+
 def test_a_matrix_as_text_and_as_a_table(tmp_path, runs):
     text = run("matrix", "runs.parquet:run*", "--csv", "m.csv", cwd=tmp_path).stdout
     table = read_table(tmp_path / "m.csv").set_index(["reference", "candidate"]).adjusted_rand

@@ -34,10 +34,8 @@ def write_folders(root, *sides):
 @pytest.mark.parametrize("seed", range(6))
 def test_objects_agree_with_the_oracle(tmp_path, seed):
     labels = related_labels(np.random.default_rng(seed), items=120)
-    path, thresholds = (
-        write_hdf5(tmp_path / "a.h5", reference=labels[0], candidate=labels[1]),
-        [0.05, 0.2, 0.25, 0.5, 1],
-    )
+    path = write_hdf5(tmp_path / "a.h5", reference=labels[0], candidate=labels[1])
+    thresholds = [0.05, 0.2, 0.25, 0.5, 1]
     result = compare(path, "--objects", "--iou", ",".join(map(str, thresholds)), "--background", seed)
     assert_objects(result["objects"], cells_of(*labels), thresholds, seed)
 
@@ -92,12 +90,8 @@ def volume(tmp_path):
     rng = np.random.default_rng(3)
     reference, candidate = np.reshape(related_labels(rng, items=600), (2, 5, 10, 12))
     mask = rng.integers(3, size=reference.shape)
-    return (
-        write_hdf5(tmp_path / "a.h5", reference=reference, candidate=candidate, mask=mask),
-        reference,
-        candidate,
-        mask,
-    )
+    path = write_hdf5(tmp_path / "a.h5", reference=reference, candidate=candidate, mask=mask)
+    return path, reference, candidate, mask
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
@@ -123,23 +117,21 @@ def test_a_sweep_over_agglomerations(tmp_path, volume, ranks):
     one = compare(path, "--map-candidate", tmp_path / "merge-5.csv", ranks=ranks)
     assert_indices(one["indices"], cells_of(reference, renamed["merge-5.csv"]))
 
-    sides = f"{path}:reference", f"{path}:candidate"
-    run(
-        "sweep",
-        *sides,
-        "--map-candidate",
-        "merge-*.csv",
-        "--index",
-        "vi_split",
-        "--csv",
-        "s.csv",
-        ranks=ranks,
-        cwd=tmp_path,
-    )
+    words = "sweep a.h5:reference a.h5:candidate --map-candidate merge-*.csv --index vi_split --csv s.csv"
+    run(*words.split(), ranks=ranks, cwd=tmp_path)
     table = read_table(tmp_path / "s.csv").set_index("candidate")
     assert len(table) == 3
     for name, labels in renamed.items():
         assert_indices(dict(table.loc[name, ["vi_split", "ami"]]), cells_of(reference, labels))
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_piped_map_renames_every_candidate(tmp_path, ranks):
+    (tmp_path / "a.csv").write_text("truth,one,two\n1,1,1\n1,2,2\n2,3,2\n2,3,1\n")
+    words = "sweep a.csv:truth a.csv:one a.csv:two --map-candidate - --json"
+    done = run(*words.split(), input="from,to\n2,1\n", ranks=ranks, cwd=tmp_path)
+    results = json.loads(done.stdout)["candidates"]
+    assert [(one["candidate"]["clusters"], one["indices"]["adjusted_rand"]) for one in results] == [(1, 0), (2, 1)]
 
 
 @pytest.mark.parametrize("ranks", [None, 2])

@@ -8,6 +8,7 @@
 
 #include "columns/reader_group.hpp"
 #include "engine/item_walk.hpp"
+#include "ranks/gather.hpp"
 
 namespace clustcmp {
 namespace {
@@ -240,11 +241,11 @@ bool deal_records(const JoinSide& side, const RecordFormat& format, const HashSp
                        [&](std::size_t frame, unsigned worker) { workers[worker].receive(frames[frame]); });
     });
   }
-  bool met_empty_id = false;
-  ranks.all_or_none([&] {
+  return on_any_rank(ranks, [&] {
+    bool met_empty_id = false;
     for (Worker& worker : workers) met_empty_id |= worker.finish();
+    return met_empty_id;
   });
-  return !ranks.all_hold(!met_empty_id);
 }
 
 }  // namespace clustcmp

@@ -26,7 +26,7 @@ constexpr std::size_t sample_size = 1024;
 void keep_lowest(Unmatched& unmatched) {
   if (unmatched.sample.size() <= sample_size) return;
   std::ranges::nth_element(unmatched.sample, unmatched.sample.begin() + sample_size);
-  unmatched.bar = unmatched.sample[sample_size];
+  unmatched.cutoff = unmatched.sample[sample_size];
   unmatched.sample.resize(sample_size);
 }
 
@@ -44,7 +44,7 @@ Findings of_all_ranks(const Findings& own, const Ranks& ranks) {
 void Unmatched::add(Word hash, Count count) {
   ++ids;
   items = checked_items(WholeNumber{items} + count);
-  if (hash > bar) return;
+  if (hash > cutoff) return;
   sample.push_back(hash);
   if (sample.size() == 2 * sample_size) keep_lowest(*this);
 }
@@ -86,10 +86,7 @@ std::vector<std::string> FindingsReport::first_ids(std::size_t side, std::span<c
             return found.size() < wanted || *found.rbegin() >= rows.end;
           };
     });
-    TextReader reader(ids);
-    for (const std::uint64_t row : found)
-      reader.read({row, row + 1},
-                  [&](std::uint64_t /*row*/, Texts texts) { own.push_back(excerpt(texts[0])); });
+    for (const std::uint64_t row : found) own.push_back(excerpt(text_at(ids, row)));
   });
   std::vector<std::string> first = joined_from_each(run.ranks, [&] { return own; });
   first.resize(wanted);

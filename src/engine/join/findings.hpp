@@ -13,7 +13,7 @@ struct Unmatched {
   std::uint64_t ids = 0;
   Count items = 0;           // with their counts, if the side has any
   std::vector<Word> sample;  // holds their lowest hashes, which do not depend on the ranks
-  Word bar = UINT64_MAX;     // no higher hash is among those
+  Word cutoff = UINT64_MAX;  // no higher hash is among those
 
   void add(Word hash, Count count);
 };

@@ -127,13 +127,13 @@ MatchedRows left_rows(const JoinIds& ids, const Run& run) {
       for (std::size_t i = 0; i < matches[0].size(); ++i)
         rows[matches[1][i]] = static_cast<std::uint32_t>(matches[0][i]);
     };
-    const Ranks alone;
-    one_sided = join(ids, {JoinSide{nullptr, {&left}}, JoinSide{nullptr, {&right}}}, Marks::draw(alone),
-                     {run.options, run.inputs, alone, run.execution}, [&](const MatchStream& stream) {
-                       run.execution.for_each(
-                           run.execution.threads(),
-                           [&](std::size_t /*task*/, unsigned /*worker*/) { stream.drain(note_rows); });
-                     });
+    const auto drain = [&](const MatchStream& stream) {
+      run.execution.for_each(run.execution.threads(),
+                             [&](std::size_t /*task*/, unsigned /*worker*/) { stream.drain(note_rows); });
+    };
+    const Run alone = run.alone(run.execution);
+    one_sided = join(ids, {JoinSide{nullptr, {&left}}, JoinSide{nullptr, {&right}}}, Marks::draw(alone.ranks),
+                     alone, drain);
   });
   return {std::make_shared<const Buffer<std::uint32_t>>(std::move(rows)), std::move(one_sided)};
 }

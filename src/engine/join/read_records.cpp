@@ -45,7 +45,11 @@ Marks Marks::draw(const Ranks& ranks) {
 
 IdReader::IdReader(const Column& ids, const RecordFormat& format)
     : size_(ids.size()), format_(format), coder_(ids.type()) {
-  format.has_integer_ids ? void(integers_.emplace(ids, coder_)) : void(texts_.emplace(ids));
+  if (format.has_integer_ids) {
+    integers_.emplace(ids, coder_);
+  } else {
+    texts_.emplace(ids);
+  }
 }
 
 void IdReader::read(Range rows, Word* records, std::size_t width) {

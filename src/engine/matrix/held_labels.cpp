@@ -1,6 +1,6 @@
 #include "engine/matrix/held_labels.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "core/count/key_index.hpp"
 #include "core/count/key_kernels.hpp"
@@ -42,8 +42,9 @@ Buffer<Key> HeldLabels::spread(const RowMap& items, std::span<std::uint32_t> num
       } else {
         std::ranges::transform(offsets, own.begin(), [&](std::uint64_t offset) {
           const auto key = static_cast<Key>(block.low + offset);
+          if (const ClusterId known = index.find(key); known != no_cluster) return first_label + known;
           index.insert(key);
-          return first_label + index.find(key);
+          return first_label + static_cast<ClusterId>(index.keys().size() - 1);
         });
       }
       for (const std::uint32_t place : block.missing) own[place] = missing;

@@ -92,14 +92,12 @@ Buffer<Count> read_weights(const LinedUp& input, const Run& run) {
   const std::unique_ptr<Items> items = input.items({0, 0}, run.execution);
   Buffer<Count> weights(input.reference().size(), 1);
   ItemReader reader(*items);
-  for (std::uint64_t first = 0; first < weights.size(); first += input.reference().grain()) {
-    const Box box =
-        flat_box(weights.size(), first, std::min(input.reference().grain(), weights.size() - first));
-    reader.read(box, [&](const ItemBlock& block) {
+  Execution().for_ranges(weights.size(), input.reference().grain(), [&](std::size_t first, std::size_t end) {
+    reader.read(flat_box(weights.size(), first, end - first), [&](const ItemBlock& block) {
       std::ranges::copy(block.counts(block.masked), &weights[first]);
       for (const std::uint32_t place : block.masked) weights[first + place] = 0;
     });
-  }
+  });
   return weights;
 }
 

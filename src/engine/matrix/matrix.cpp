@@ -1,5 +1,7 @@
 #include "engine/matrix/matrix.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "clustcmp/core/indices/registry.hpp"
@@ -49,11 +51,10 @@ std::vector<LabelledBundle> make_bundles(HeldSources& held, const Run& run) {
     Buffer<std::int32_t> spare;
     for (std::size_t source = own.begin; source < own.end; ++source) {
       run.execution.report({"bundling", source - own.begin, own.size()});
-      const std::size_t bound =
-          HeldLabels::first_label +
-          keys.emplace_back(held.sources[source].labels.spread(held.sources[source].items, numbers)).size();
-      if (!held.sources[source].items)
-        std::ranges::fill(std::span(numbers).subspan(held.sources[source].rows), HeldLabels::absent);
+      HeldSource& next = held.sources[source];
+      keys.push_back(next.labels.spread(next.items, numbers));
+      if (!next.items) std::ranges::fill(std::span(numbers).subspan(next.rows), HeldLabels::absent);
+      const std::size_t bound = HeldLabels::first_label + keys.back().size();
       if (bundles.empty() || !bundles.back().bundle.add(numbers, bound, spare))
         bundles.emplace_back(LabelledBundle{source}).bundle.add(numbers, bound, spare);
     }
@@ -203,7 +204,8 @@ MatrixResult compare_all_pairs(const Request& request, const ScoreRequest& score
   if (count < 2)
     throw Error(request.reference.argument + " is one clustering; give more, or a glob that matches several");
   if (count > most_sources)
-    throw Error(std::to_string(count) + " sources are more than the 5,000 that a matrix can have");
+    throw Error(fmt::format("{} sources are more than the {} that a matrix can have", count,
+                            fmt::group_digits(most_sources)));
   HeldSources held = hold_sources(plans, sources, request, run);
   const std::vector<LabelledBundle> bundles = make_bundles(held, run);
   PairScorer scorer(held, scores, request.options);
