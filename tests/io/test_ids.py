@@ -125,12 +125,12 @@ def test_anndata_and_hdf5_ids(save, tmp_path):
     assert_joined(compare(f"{path}:truth", b, "--id", "id"))
 
 
-@pytest.mark.parametrize("names", [(), (":truth", ":found")])
+@pytest.mark.parametrize("names", [("", ""), (":truth", ":found")])
 @pytest.mark.parametrize("header", [True, ["key", "found"]])
 def test_a_repeated_id_is_refused(save, write, names, header):
     a, _ = save()
     b = write("b.csv", shuffled(ITEMS).replace("item-7", "item-8")[["id", "found"]].to_csv(index=False, header=header))
-    sources = [f"{path}{name}" for path, name in zip((a, b), names or ("", ""), strict=True)]
+    sources = [f"{path}{name}" for path, name in zip((a, b), names, strict=True)]
     assert "'item-8' is repeated" in failure("compare", *sources)
 
 

@@ -68,8 +68,8 @@ def test_messages_do_not_depend_on_ranks_or_passes(tmp_path, ids):
         return only
 
     strangers = {str(value) for value in set(left.id) ^ set(right.id)}
-    examples = message().split("'")[1::2]
-    assert examples == [id for side in (left, right) for id in [id for id in map(str, side.id) if id in strangers][:3]]
+    only_left, only_right = ([name for name in map(str, side.id) if name in strangers] for side in (left, right))
+    assert message().split("'")[1::2] == only_left[:3] + only_right[:3]
 
     for twice in right.id[right.id.isin(left.id)].iloc[0], right.id[~right.id.isin(left.id)].iloc[0]:
         write_hdf5(tmp_path / "b.h5", id=[*right.id, twice], k=[*right.k, 1])

@@ -169,7 +169,7 @@ def test_a_device_is_not_replaced(tmp_path, labels):
 def test_an_output_does_not_replace_where_the_result_is_printed(tmp_path, labels):
     with open(tmp_path / "printed", "w") as printed:
         words = command("compare", labels, "--pairs", "/dev/stdout")
-        done = subprocess.run(words, stdout=printed, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(words, stdout=printed, stderr=subprocess.PIPE, text=True, timeout=60)
     assert done.returncode == 1 and "/dev/stdout goes to it" in done.stderr
 
 

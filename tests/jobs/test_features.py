@@ -1,3 +1,5 @@
+"""The centroid pairing, and the features that it needs."""
+
 from pathlib import Path
 
 import anndata
