@@ -11,6 +11,9 @@ own_mpi=$(command -v mpicc || true)
 venv=$PWD/.venv
 [[ -z ${CONDA_PREFIX:-} || $own_mpi != "$CONDA_PREFIX"/* ]] || venv=$CONDA_PREFIX
 
+# What tests/python and tests/install/every_format.py import, for the checks of an installed package.
+test_packages=(dask h5py mpmath pandas pillow polars pyarrow pytest scikit-learn tifffile zarr)
+
 fail_with_advice() {
   cat >&2 <<TEXT
 $1
