@@ -26,7 +26,7 @@ Floats = NDArray[np.float64]
 METHODS = {"k-means": KMeans, "bisecting k-means": BisectingKMeans, "Gaussian mixture": GaussianMixture}
 PAPER_INDICES = ["chi_gap", "f_measure", "adjusted_rand", "mutual_information"]
 INDICES = [*PAPER_INDICES, "chi_index", "ami"]
-REACH = 10
+REACH = 10  # how far from the number of classes k is tried, as in the paper
 ALPHA = 0.05
 
 

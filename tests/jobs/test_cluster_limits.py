@@ -1,5 +1,6 @@
 """File systems without locks, and limits on the address space, change no result."""
 
+import errno
 import json
 import os
 import resource
@@ -11,9 +12,10 @@ import pytest
 from program import ROOT, compare, failure, run, write_hdf5
 
 SIZES = ("--items", "100k", "--clusters", 30)
+ENOTSUPP = 524  # the kernel's own code, which errno does not name
 
 
-@pytest.fixture(scope="module", params=[37, 524], ids=["NFS", "DVS"])
+@pytest.fixture(scope="module", params=[errno.ENOLCK, ENOTSUPP], ids=["NFS", "DVS"])
 def no_locks(request, tmp_path_factory):
     shim = tmp_path_factory.mktemp("shim") / "no_locks.so"
     subprocess.run(["cc", "-shared", "-fPIC", ROOT / "tests/support/no_locks.c", "-o", shim], check=True)

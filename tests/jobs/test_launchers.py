@@ -67,11 +67,11 @@ def test_an_srun_in_that_shell_is_not_taken_for_it():
 
 def test_sigterm_ends_a_wait_for_tasks_that_never_come():
     first = shlex.join(command("--version"))
-    # It has a second thread once it has blocked the signal.
     words = [mpirun(), "-n", "1", "sh", "-c", f"echo $$; exec {first}", ":", "-n", "1", "sleep", "30"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as job:
         try:
             pid = int(job.stdout.readline())
+            # The program has a second thread once it has blocked the signal.
             while len(os.listdir(f"/proc/{pid}/task")) < 2:
                 time.sleep(0.01)
             os.kill(pid, signal.SIGTERM)
