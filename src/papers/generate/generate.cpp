@@ -48,10 +48,9 @@ class Writer {
     } else {
       write_together();
     }
-    ranks_.all_or_none([&] {
-      if (!output) return;
+    ranks_.on_root([&] {
       check_replaceable();  // again, as a long run leaves time to put something there
-      output->commit();
+      output.value().commit();
     });
   }
 

@@ -93,7 +93,7 @@ void in_batches(const Recipe& recipe, DrawnSide side, Range items, const Executi
   const Execution drawing = execution.with_threads(std::min(execution.threads(), useful_threads));
   for (std::uint64_t first = items.begin; first < items.end; first += batch_items) {
     next.resize(std::min(batch_items, items.end - first));
-    drawing.for_each((next.size() + task_items - 1) / task_items, [&](std::size_t task, unsigned worker) {
+    drawing.for_each(divide_up(next.size(), task_items), [&](std::size_t task, unsigned worker) {
       const std::size_t begin = task * task_items;
       draw_labels(recipe, side, first + begin,
                   std::span(next).subspan(begin, std::min(task_items, next.size() - begin)));

@@ -49,7 +49,7 @@ void draw_tile(const RandomClustering& clustering, std::uint64_t seed, Stream st
   }
 }
 
-/// A factor that permutes the labels, and sends neighbours far apart.
+/// A factor that permutes the labels. Near the golden section, 0.618, it sends neighbours far apart.
 std::uint32_t renaming_factor(ClusterId clusters) {
   auto factor = static_cast<std::uint32_t>(std::uint64_t{clusters} * 618 / 1000);
   while (std::gcd(factor, clusters) != 1) ++factor;
@@ -67,8 +67,8 @@ void copy_tile(const Recipe& recipe, std::uint32_t factor, std::uint64_t tile, T
   random_words(recipe.seed, Stream::moved, tile, words);
   draw_tile({Kind::balanced, recipe.reference.clusters}, recipe.seed, Stream::candidate, tile, moved);
   for (std::size_t i = 0; i < tile_items; ++i) {
-    const std::uint32_t mask =
-        words[i] <= last_moving_word ? UINT32_MAX : 0;  // a branch would be mispredicted
+    // A branch would be mispredicted.
+    const std::uint32_t mask = words[i] <= last_moving_word ? UINT32_MAX : 0;
     labels[i] ^= (labels[i] ^ moved[i]) & mask;
   }
 }

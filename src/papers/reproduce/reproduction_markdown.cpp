@@ -88,15 +88,13 @@ std::string reproduction_markdown(std::span<const Outcome> table) {
 
 std::string reproduction_legend(std::uint64_t seed, const RunFigures& run) {
   return fmt::format(
-      "Kinds are `b` for balanced and `u` for unbalanced, the reference first. Accuracy is a pairing's "
-      "weight\n"
-      "over the optimal one, and normalized accuracy its weight over the larger of SMBP's and MMM's; ± is "
-      "the\n"
-      "standard deviation over the draws. Times are per draw, and `(counting)` is drawing the labels and "
-      "making\n"
-      "the table. The paper is Karbasian and Javadi's, and its times are of their Python on their "
-      "machine.\n\n"
-      "Ours are from clustcmp {} with the seed {}, on {} of {}.\n",
+      R"(Kinds are `b` for balanced and `u` for unbalanced, the reference first. Accuracy is a pairing's weight
+over the optimal one, and normalized accuracy its weight over the larger of SMBP's and MMM's; ± is the
+standard deviation over the draws. Times are per draw, and `(counting)` is drawing the labels and making
+the table. The paper is Karbasian and Javadi's, and its times are of their Python on their machine.
+
+Ours are from clustcmp {} with the seed {}, on {} of {}.
+)",
       CLUSTCMP_VERSION, seed, counted(run.ranks, "rank"), counted(run.threads, "thread"));
 }
 

@@ -7,8 +7,8 @@
 namespace clustcmp {
 namespace {
 
-Trial shared_trial(const Experiment& experiment, std::uint64_t seed, unsigned draw, const Ranks& ranks,
-                   const Execution& execution) {
+Trial large_trial(const Experiment& experiment, std::uint64_t seed, unsigned draw, const Ranks& ranks,
+                  const Execution& execution) {
   const Range items = ranks.share(experiment.items);
   SyntheticSource source(experiment.recipe(seed), draw * experiment.items + items.begin, items.size());
   const LabelCoder coder(LabelType::signed_integer);
@@ -31,7 +31,7 @@ Trial shared_trial(const Experiment& experiment, std::uint64_t seed, unsigned dr
 }
 
 /// Each trial is known to one rank, and all zeros on the others, so the sum is exact.
-void share_trials(std::vector<Trial>& trials, const Ranks& ranks) {
+void gather_trials(std::vector<Trial>& trials, const Ranks& ranks) {
   using Figures = std::array<double, sizeof(Trial) / sizeof(double)>;
   for (Trial& trial : trials) {
     auto figures = std::bit_cast<Figures>(trial);
@@ -47,7 +47,7 @@ Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data
   std::vector<Trial> trials(experiment.draws);
   if (experiment.paper_size_std || experiment.table >= first_large_table) {
     for (unsigned draw = 0; draw < experiment.draws; ++draw)
-      trials[draw] = shared_trial(experiment, seed, draw, ranks, execution);
+      trials[draw] = large_trial(experiment, seed, draw, ranks, execution);
   } else {
     const Range draws = ranks.share(experiment.draws);
     ranks.all_or_none([&] {
@@ -57,7 +57,7 @@ Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data
       });
     });
   }
-  share_trials(trials, ranks);
+  gather_trials(trials, ranks);
   return summarize_trials(experiment, trials);
 }
 

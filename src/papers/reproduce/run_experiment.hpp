@@ -5,8 +5,8 @@
 
 namespace clustcmp {
 
-/// Collective. A single draw is counted by all ranks together; many draws are dealt out to ranks and
-/// threads. `data` is as for small_trial. Only the times depend on the ranks and threads.
+/// Collective. All ranks count each draw of a large table together; the draws of a small one are dealt out
+/// to ranks and threads. `data` is as for small_trial. Only the times depend on the ranks and threads.
 [[nodiscard]] Outcome run_experiment(const Experiment& experiment, const ClassifiedItems* data,
                                      std::uint64_t seed, const Ranks& ranks, const Execution& execution);
 

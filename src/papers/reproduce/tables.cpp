@@ -29,7 +29,8 @@ constexpr Experiment sizes(int table, std::string_view kind, std::uint64_t items
 
 constexpr Experiment classes(int table, const DataSet& data, std::string_view kind,
                              const decltype(Experiment::paper)& paper) {
-  return {table, kind, data.items, data.classes, 100, paper, std::nullopt, data.file, data.class_column};
+  constexpr unsigned draws = 100;
+  return {table, kind, data.items, data.classes, draws, paper, std::nullopt, data.file, data.class_column};
 }
 
 // The paper's figures are {seconds, accuracy, its deviation, normalized accuracy}, for smbp, mmm, optimal

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "clustcmp/core/count/counter.hpp"
 #include "clustcmp/core/score.hpp"
@@ -42,10 +43,10 @@ template <class Value>
 Variation variation_of(std::span<const Trial> trials, Value value) {
   const auto count = static_cast<double>(trials.size());
   double sum = 0;
-  for (const Trial& trial : trials) sum += value(trial);
+  for (const Trial& trial : trials) sum += std::invoke(value, trial);
   const double mean = sum / count;
   double squares = 0;
-  for (const Trial& trial : trials) squares += (value(trial) - mean) * (value(trial) - mean);
+  for (const Trial& trial : trials) squares += std::pow(std::invoke(value, trial) - mean, 2);
   return {mean, std::sqrt(squares / count)};
 }
 
@@ -98,21 +99,19 @@ Trial small_trial(const Experiment& experiment, const ClassifiedItems* data, std
 
 Outcome summarize_trials(const Experiment& experiment, std::span<const Trial> trials) {
   Outcome outcome{experiment};
-  outcome.size_std = variation_of(trials, [](const Trial& trial) { return trial.size_std; }).mean;
-  outcome.count_seconds = variation_of(trials, [](const Trial& trial) { return trial.count_seconds; }).mean;
+  outcome.size_std = variation_of(trials, &Trial::size_std).mean;
+  outcome.count_seconds = variation_of(trials, &Trial::count_seconds).mean;
   for (std::size_t method = 0; method < experiment.methods(); ++method) {
-    outcome.methods.push_back({
-        variation_of(
-            trials,
-            [&](const Trial& trial) { return trial.weights[method] / trial.weights[method_of("optimal")]; }),
-        variation_of(trials,
-                     [&](const Trial& trial) {
-                       return trial.weights[method] /
-                              std::max(trial.weights[method_of("smbp")], trial.weights[method_of("mmm")]);
-                     }),
-        variation_of(trials, [&](const Trial& trial) { return trial.weights[method]; }).mean,
-        variation_of(trials, [&](const Trial& trial) { return trial.seconds[method]; }).mean,
-    });
+    const auto weight = [&](const Trial& trial) { return trial.weights[method]; };
+    const auto seconds = [&](const Trial& trial) { return trial.seconds[method]; };
+    const auto accuracy = [&](const Trial& trial) {
+      return weight(trial) / trial.weights[method_of("optimal")];
+    };
+    const auto normalized = [&](const Trial& trial) {
+      return weight(trial) / std::max(trial.weights[method_of("smbp")], trial.weights[method_of("mmm")]);
+    };
+    outcome.methods.push_back({variation_of(trials, accuracy), variation_of(trials, normalized),
+                               variation_of(trials, weight).mean, variation_of(trials, seconds).mean});
   }
   return outcome;
 }
