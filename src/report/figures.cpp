@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 
 #include "clustcmp/core/indices/registry.hpp"
@@ -17,6 +18,25 @@ std::string short_count(double count) {
   std::size_t unit = 0;
   for (; value >= 999.5; value /= 1000) ++unit;
   return fmt::format("{:g}{}", value < 10 ? std::round(10 * value) / 10 : std::round(value), "kMGTPE"[unit]);
+}
+
+std::optional<Count> parse_short_count(std::string digits) {
+  if (digits.empty()) return std::nullopt;
+  std::size_t zeros = 0;
+  if (const std::size_t unit = std::string_view("kMG").find(digits.back()); unit != std::string::npos) {
+    zeros = 3 * (unit + 1);
+    digits.pop_back();
+  }
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    if (digits.size() - point > zeros) return std::nullopt;
+    zeros -= digits.size() - point;
+  }
+  if (digits.empty()) return std::nullopt;
+  digits.append(zeros, '0');
+  Count count = 0;
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  return failure == std::errc() && end == digits.data() + digits.size() ? std::optional(count) : std::nullopt;
 }
 
 std::string counted(Count count, std::string_view noun) {

@@ -6,7 +6,7 @@
 
 #include "clustcmp/core/base/types.hpp"
 
-// Numbers as people read them.
+// Numbers as people read and type them.
 namespace clustcmp {
 
 /// 1,234,567
@@ -14,6 +14,10 @@ namespace clustcmp {
 
 /// At most four characters: 1.2M
 [[nodiscard]] std::string short_count(double count);
+
+/// Reads 1500 or 1.5k, where k, M and G are powers of 1,000. Nothing unless that is a whole number of 64
+/// bits.
+[[nodiscard]] std::optional<Count> parse_short_count(std::string digits);
 
 /// "1 cluster", "1,200 clusters"
 [[nodiscard]] std::string counted(Count count, std::string_view noun);

@@ -31,10 +31,10 @@ constexpr std::string_view outline = R"(<!DOCTYPE html>
 </html>
 )";
 
-/// What the sides of a page refer to.
-class Views {
+/// The sides of a page, with the data that they refer to.
+class OwnedSides {
  public:
-  explicit Views(const Reading& reading)
+  explicit OwnedSides(const Reading& reading)
       : partners_(partners_of(reading.table, reading.result.scores.shown_pairing()->pairing)),
         scores_(cluster_scores(reading.table)),
         sides{{{"reference", reading, 0, reading.table.row_sizes(), partners_[0], scores_[0]},
@@ -49,13 +49,13 @@ class Views {
 };
 
 std::string sections(const Reading& reading) {
-  const Views views(reading);
+  const OwnedSides owned(reading);
   const Table& table = reading.table;
   const Scores& scores = reading.result.scores;
-  return page::scores_section(scores, *scores.shown_pairing(), views.sides) + page::objects_section(scores) +
+  return page::scores_section(scores, *scores.shown_pairing(), owned.sides) + page::objects_section(scores) +
          page::groups_section(reading.result) +
-         page::heat_map_section(page::heat_grid(table, views.sides), views.sides) +
-         page::clusters_sections(table, views.sides) + page::sizes_section(table) +
+         page::heat_map_section(page::heat_grid(table, owned.sides), owned.sides) +
+         page::clusters_sections(table, owned.sides) + page::sizes_section(table) +
          page::all_scores_section(scores);
 }
 
@@ -71,14 +71,14 @@ std::string to_html(const Reading& reading) {
                      arg("reference_clusters", counted(table.rows(), "cluster")),
                      arg("candidate_clusters", counted(table.columns(), "cluster")),
                      arg("aligned_by", escape_markup(result.alignment())),
-                     arg("left_out", escape_markup(left_out_sentence(result))),
+                     arg("left_out", escape_markup(left_out_sentences(result, ' '))),
                      arg("sections", sections(reading)), arg("version", CLUSTCMP_VERSION));
 }
 
 std::string heat_map_svg(const Reading& reading) {
-  const Views views(reading);
+  const OwnedSides owned(reading);
   return svg_file(reading.result.reference_source + " against " + reading.result.candidate_source,
-                  page::heat_map(page::heat_grid(reading.table, views.sides), views.sides));
+                  page::heat_map(page::heat_grid(reading.table, owned.sides), owned.sides));
 }
 
 }  // namespace clustcmp

@@ -41,17 +41,17 @@ class MatrixMap {
     }
     for (std::string& name : names_) {
       name = shortened(printable(name), longest_name);
-      room_ = std::max(room_, real((display_width(name) + 2) * character_width));
+      name_room_ = std::max(name_room_, real((display_width(name) + 2) * character_width));
     }
   }
 
   [[nodiscard]] Picture picture() const {
     const double side = real(bins_ * cell_);
-    const double top = title_room + room_;
-    return {std::max(room_ + side + legend_room, real(title_.size() * 2 * character_width)),
+    const double top = title_room + name_room_;
+    return {std::max(name_room_ + side + legend_room, real(title_.size() * 2 * character_width)),
             top + std::max(side, legend_height) + margin,
             svg_text(margin, margin + character_width, "start", title_, "font-size='16' font-weight='bold'") +
-                fmt::format("<g transform='translate({} {})' font-size='11'>\n{}{}{}</g>\n", room_, top,
+                fmt::format("<g transform='translate({} {})' font-size='11'>\n{}{}{}</g>\n", name_room_, top,
                             cells(), labels(), legend(side + margin))};
   }
 
@@ -73,10 +73,8 @@ class MatrixMap {
 
   /// The more alike, the darker.
   [[nodiscard]] std::size_t shade_of(double value) const {
-    const double share = range_.second > range_.first
-                             ? (value - range_.first) / (range_.second - range_.first)
-                         : lower_is_better_ ? 0
-                                            : 1;
+    if (range_.second <= range_.first) return shades.size() - 1;
+    const double share = (value - range_.first) / (range_.second - range_.first);
     return static_cast<std::size_t>(std::clamp(real(shades.size()) * (lower_is_better_ ? 1 - share : share),
                                                0.0, real(shades.size() - 1)));
   }
@@ -148,7 +146,7 @@ class MatrixMap {
   std::size_t cell_;
   bool lower_is_better_;
   std::pair<double, double> range_{INFINITY, -INFINITY};  // off the diagonal
-  double room_ = 0;                                       // for the names
+  double name_room_ = 0;
 };
 
 }  // namespace

@@ -13,13 +13,15 @@
 namespace clustcmp {
 namespace {
 
+// Lengths are in pixels.
 constexpr double width = 800;
 constexpr double height = 470;
 constexpr double left = 90;
 constexpr double right = 620;
 constexpr double top = 70;
 constexpr double bottom = 410;
-constexpr double inset = 18;  // keeps the first and last points off the frame
+constexpr double inset = 18;           // keeps the first and last points off the frame
+constexpr double least_y_step = 1e-3;  // gives a flat curve an axis
 // Okabe and Ito's colours, which stay apart for the colour-blind.
 constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7"};
 
@@ -46,15 +48,15 @@ std::string frame(const Plot& plot, const PlotAxis& x, const PlotAxis& y) {
   return svg + svg_text(-(top + bottom) / 2, 20, "middle", plot.y_label, "transform='rotate(-90)'");
 }
 
-std::string marked(const PlotMark& mark, const PlotAxis& x) {
+std::string mark_markup(const PlotMark& mark, const PlotAxis& x) {
   const double place = x.pixel(mark.x);
   return line({place, top - 8}, {place, bottom}, "stroke='#222' stroke-dasharray='3 3'") +
          svg_text(place, top - 14, place < width / 3 ? "start" : "middle", mark.caption);
 }
 
 /// The curve and its entry in the legend, if there is one.
-std::string drawn(const Curve& curve, std::optional<std::size_t> entry, const PlotAxis& x,
-                  const PlotAxis& y) {
+std::string curve_markup(const Curve& curve, std::optional<std::size_t> entry, const PlotAxis& x,
+                         const PlotAxis& y) {
   const std::string_view colour = palette[curve.colour % palette.size()];
   const std::string stroke = fmt::format("stroke='{}' stroke-width='2'", colour);
   const std::string pen = stroke + (curve.dashed ? " stroke-dasharray='6 4'" : "");
@@ -82,12 +84,13 @@ Picture picture_of(const Plot& plot) {
   const auto [lowest, highest] = std::ranges::minmax(points, {}, &PlotPoint::y);
   const PlotAxis x(leftmost.x, rightmost.x, {plot.logarithmic, 1, left + inset, right - inset});
   const PlotAxis y(plot.logarithmic ? lowest.y : std::min(0.0, lowest.y), highest.y,
-                   {plot.logarithmic, 1e-3, bottom, top});
+                   {plot.logarithmic, least_y_step, bottom, top});
 
   std::string svg = frame(plot, x, y);
-  if (plot.mark) svg += marked(*plot.mark, x);
+  if (plot.mark) svg += mark_markup(*plot.mark, x);
   for (std::size_t entry = 0; entry < plot.curves.size(); ++entry)
-    svg += drawn(plot.curves[entry], plot.curves.size() > 1 ? std::optional(entry) : std::nullopt, x, y);
+    svg +=
+        curve_markup(plot.curves[entry], plot.curves.size() > 1 ? std::optional(entry) : std::nullopt, x, y);
   return {width, height, std::move(svg)};
 }
 

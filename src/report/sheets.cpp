@@ -86,7 +86,11 @@ void list_clusters(const Reading& reading, const TakeBatch& take) {
     sheet.next().add_real(score.vi.value() * reading.result.scores.units_per_nat());
     if (reading.places) {
       const auto& places = (*reading.places)[side];
-      places.contains(cluster) ? sheet.next().add_text(places.at(cluster)) : sheet.next().add_nothing();
+      if (places.contains(cluster)) {
+        sheet.next().add_text(places.at(cluster));
+      } else {
+        sheet.next().add_nothing();
+      }
     }
     add_group(sheet, reading, side, cluster);
   }

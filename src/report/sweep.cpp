@@ -53,8 +53,10 @@ std::string groups_text(std::span<const Result> candidates, const SourceNames& n
     std::vector<std::pair<double, const Result*>> values;
     double sum = 0;
     for (const Result& group : result.groups) {
-      if (const std::optional<double> value = group.scores.index(index))
-        sum += values.emplace_back(*value, &group).first;
+      const std::optional<double> value = group.scores.index(index);
+      if (!value) continue;
+      values.emplace_back(*value, &group);
+      sum += *value;
     }
     TextRow& row = rows.emplace_back(TextRow{names.shown[rows.size() - 1]});
     if (values.empty()) {

@@ -11,8 +11,6 @@
 namespace clustcmp {
 namespace {
 
-std::string short_share(double share) { return fmt::format("{:.4f}", share); }
-
 /// A column of the groups' table. The first one ranks them.
 struct Ranking {
   std::string name;
@@ -22,9 +20,8 @@ struct Ranking {
 
 std::vector<Ranking> rankings_of(const Scores& all) {
   std::vector<Ranking> rankings;
-  for (const std::string_view name : all.objects.empty()
-                                         ? std::vector<std::string_view>()
-                                         : std::vector<std::string_view>{"f1", "panoptic_quality"}) {
+  for (const std::string_view name : {"f1", "panoptic_quality"}) {
+    if (all.objects.empty()) break;
     rankings.push_back(
         {fmt::format("{}@{}", name, all.objects[0].iou), [name](const Scores& scores) {
            const auto shares = scores.objects[0].shares();
@@ -40,16 +37,16 @@ std::vector<Ranking> rankings_of(const Scores& all) {
 
 }  // namespace
 
-std::string left_out_sentence(const Result& result) {
+std::string left_out_sentences(const Result& result, char separator) {
   const LeftOut& left_out = result.left_out;
   if (left_out.total() == 0) return {};
   const auto scored = [&](Count lacking) {
     return percent(real(result.scores.items) /
                    (real(result.scores.items) + real(left_out.total() - lacking)));
   };
-  return fmt::format("{} left out: {}. Scored {} of the reference and {} of the candidate.",
-                     with_commas(left_out.total()), left_out.causes(), scored(left_out.only_in_candidate),
-                     scored(left_out.only_in_reference));
+  return fmt::format("{} left out: {}.{}Scored {} of the reference and {} of the candidate.",
+                     with_commas(left_out.total()), left_out.causes(), separator,
+                     scored(left_out.only_in_candidate), scored(left_out.only_in_reference));
 }
 
 std::vector<TextRow> object_rows(const Scores& scores) {
@@ -58,7 +55,7 @@ std::vector<TextRow> object_rows(const Scores& scores) {
   for (const ObjectScores& objects : scores.objects) {
     rows.push_back({fmt::to_string(objects.iou), with_commas(objects.true_positives),
                     with_commas(objects.false_positives), with_commas(objects.false_negatives)});
-    for (const auto& [name, share] : objects.shares()) rows.back().push_back(short_share(share));
+    for (const auto& [name, share] : objects.shares()) rows.back().push_back(fmt::format("{:.4f}", share));
   }
   return rows;
 }

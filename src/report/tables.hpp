@@ -7,7 +7,7 @@
 namespace clustcmp {
 
 /// How many items are left out and why, and the share of each side that was scored. Empty if none is.
-[[nodiscard]] std::string left_out_sentence(const Result& result);
+[[nodiscard]] std::string left_out_sentences(const Result& result, char separator);
 
 [[nodiscard]] std::vector<TextRow> object_rows(const Scores& scores);
 

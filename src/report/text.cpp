@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/registry.hpp"
 #include "report/figures.hpp"
 #include "report/headline.hpp"
@@ -25,8 +26,7 @@ std::string inputs_text(const Result& result) {
       fmt::format("{}, lined up by {}", counted(result.scores.items, "item"), printable(result.alignment()));
   if (result.absent_chunks > 0)
     text += fmt::format("; {} read as the fill value", counted(result.absent_chunks, "absent chunk"));
-  if (std::string sentence = left_out_sentence(result); !sentence.empty())
-    text += '\n' + sentence.replace(sentence.find(". ") + 1, 1, "\n");
+  if (result.left_out.total() > 0) text += '\n' + left_out_sentences(result, '\n');
   return text + '\n';
 }
 
@@ -44,9 +44,9 @@ std::string estimates_text(const Scores& scores) {
 
 std::string groups_text(const Result& result, const Wording& wording) {
   const auto [rows, remark] = group_rows(result);
-  return fitted_table(rows) + (remark.empty() ? ""
-                                              : remark + (wording.uses_keywords ? "; by_group() has all.\n"
-                                                                                : "; --json has all.\n"));
+  if (remark.empty()) return fitted_table(rows);
+  return fitted_table(rows) + remark +
+         (wording.uses_keywords ? "; by_group() has all.\n" : "; --json has all.\n");
 }
 
 std::string pairings_text(const Scores& scores) {
@@ -54,7 +54,7 @@ std::string pairings_text(const Scores& scores) {
   if (scores.pairing("optimal") != nullptr) rows.front().emplace_back("of optimal");
   for (const auto& [name, pairing, seconds] : scores.pairings) {
     rows.push_back({name, with_commas(pairing.pairs), with_commas(pairing.weight),
-                    percent(static_cast<double>(pairing.weight) / static_cast<double>(scores.items))});
+                    percent(real(pairing.weight) / real(scores.items))});
     if (const auto share = scores.of_optimal(pairing)) rows.back().push_back(percent(*share));
   }
   return text_table(rows, "<>>>>");

@@ -15,8 +15,8 @@ constexpr std::size_t widest_name = 44;
 
 }  // namespace
 
-/// As fmt reckons them when it pads.
 std::size_t display_width(std::string_view text) {
+  // fmt does not tell a width, but pads a text by what it lacks of one, and none is wider than its bytes.
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
@@ -65,9 +65,8 @@ std::string fitted_table(std::vector<TextRow> rows) {
   }
   std::string text;
   for (std::size_t begin = 1, end = 1; begin < widths.size(); begin = end) {
-    for (std::size_t used = widths[0];
-         end < widths.size() && (end == begin || used + gap + widths[end] <= line_width);)
-      used += gap + widths[end++];
+    std::size_t used = widths[0] + gap + widths[end++];
+    while (end < widths.size() && used + gap + widths[end] <= line_width) used += gap + widths[end++];
     std::vector<TextRow> part;
     for (const TextRow& row : rows) {
       part.push_back({row[0]});

@@ -4,7 +4,6 @@
 
 #include "clustcmp/core/base/precise.hpp"
 #include "report/figures.hpp"
-#include "report/markup.hpp"
 #include "report/page/sections.hpp"
 
 namespace clustcmp::page {
@@ -67,8 +66,7 @@ std::string clusters_table(const Side& side, const Side& other, const Clusters& 
     html += fmt::format(R"(<tr><td><bdi>{}</bdi><td class="n">{})", side.label(cluster),
                         with_commas(side.sizes[cluster]));
     if (!measure.empty())
-      html += R"(<td class="n">)" +
-              escape_markup(percent(side.scores.clusters[cluster].vi.value() / side.scores.vi));
+      html += R"(<td class="n">)" + percent_markup(side.scores.clusters[cluster].vi.value() / side.scores.vi);
     html += parts_cell(side, other, cluster, parts.at(cluster)) + '\n';
   }
   return html + "</table>";
@@ -96,7 +94,7 @@ std::string unpaired_part(const Side& side, const Side& other, const Clusters& l
   return fmt::format(
       "<p>Without a partner: {}, with {} of the items.</p>{}",
       counted(std::ranges::count(side.partners, no_cluster), fmt::format("{} cluster", side.name)),
-      escape_markup(percent(real(held) / real(items))), clusters_table(side, other, largest, parts, ""));
+      percent_markup(real(held) / real(items)), clusters_table(side, other, largest, parts, ""));
 }
 
 }  // namespace

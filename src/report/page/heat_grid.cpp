@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "clustcmp/core/base/radix_sort.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp::page {
 namespace {
 
-// Up to the first number there is room to label each cluster.
-constexpr std::size_t labelled_bins = 72;
+constexpr std::size_t labelled_bins = 72;  // up to which there is room for a label each
 constexpr std::size_t most_paired_bins = 125;
 constexpr std::size_t least_unpaired_bins = 12;
+constexpr std::size_t unlabelled_unpaired_bins = most_paired_bins / 3;  // a quarter of the picture
 
 using BinId = std::uint16_t;
 
@@ -65,19 +66,18 @@ HeatGrid heat_grid(const Table& table, const Sides& sides) {
 
   const std::size_t unpaired_bins = grid.paired_bins + least_unpaired_bins <= labelled_bins
                                         ? labelled_bins - grid.paired_bins
-                                        : most_paired_bins / 3;
+                                        : unlabelled_unpaired_bins;
   for (const int side : {0, 1}) {
     Buffer<ClusterId> unpaired = largest_first(sides[side], false);
-    Buffer<BinId> hosts(sides[side].clusters());
-    std::ranges::transform(sides[side].scores.clusters, hosts.begin(), [&](const ClusterScore& score) {
+    Buffer<BinId> best_bins(sides[side].clusters());
+    std::ranges::transform(sides[side].scores.clusters, best_bins.begin(), [&](const ClusterScore& score) {
       return std::min<BinId>(axes[1 - side].bin_of(score.best), grid.paired_bins);
     });
-    radix_sort(unpaired, [&](ClusterId cluster) { return hosts[cluster]; });
-    if (unpaired.empty()) continue;
+    radix_sort(unpaired, [&](ClusterId cluster) { return best_bins[cluster]; });
     // Fewer unpaired clusters get fewer bins, so that they take no more than their share of the picture.
     const std::size_t in_proportion = paired_rows.empty()
                                           ? unpaired_bins
-                                          : (unpaired.size() * grid.paired_bins - 1) / paired_rows.size() + 1;
+                                          : divide_up(unpaired.size() * grid.paired_bins, paired_rows.size());
     axes[side].append(unpaired, std::min(unpaired_bins, in_proportion));
   }
 

@@ -118,9 +118,8 @@ class HeatMap {
 
   /// The paired clusters' labels and then the unpaired ones', or for either a caption in their place.
   [[nodiscard]] std::string axis(int side) const {
-    const std::vector<Bin>& bins = grid_.bins[side];
     return axis_part(side, 0, grid_.paired_bins, "paired") +
-           axis_part(side, grid_.paired_bins, bins.size(), "unpaired");
+           axis_part(side, grid_.paired_bins, grid_.bins[side].size(), "unpaired");
   }
 
   [[nodiscard]] std::string axis_part(int side, std::size_t begin, std::size_t end,
@@ -146,12 +145,10 @@ class HeatMap {
   [[nodiscard]] static std::string axis_text(int side, double place, bool turned, const std::string& text) {
     const bool along = turned == (side == 0);
     const double gap = along ? -10 : -5;
+    const std::string_view near_end = side == 0 ? "end" : "start";
     return fmt::format(R"svg(<text transform="translate({} {}){}" dy=".35em" text-anchor="{}">{}</text>)svg",
                        side == 0 ? gap : place, side == 0 ? place : gap, turned ? " rotate(-90)" : "",
-                       along       ? "middle"
-                       : side == 0 ? "end"
-                                   : "start",
-                       text);
+                       along ? "middle" : near_end, text);
   }
 
   /// Counts and tooltips, where there is room for them.

@@ -12,29 +12,24 @@ namespace clustcmp::page {
 namespace {
 
 constexpr std::size_t most_cards = 8;
-constexpr std::size_t longest_group = 120;
-
-std::string share_of(double part, double whole) { return escape_markup(percent(part / whole)); }
 
 std::string verdict(const Scores& scores, const NamedPairing& named, double split, double merge) {
   if (split + merge == 0) return "The two clusterings are <b>the same</b>, apart from their labels at most.";
   const Pairing<Count>& pairing = named.pairing;
   return fmt::format(
-      "With their clusters paired one to one ({}, {}), the two agree on <b>{}</b> of the items and differ on "
-      "{}. "
-      "Of the information they do not share, <b>{}</b> comes from the candidate splitting reference "
-      "clusters, "
-      "and <b>{}</b> from merging them.",
-      named.name, counted(pairing.pairs, "pair"), share_of(real(pairing.weight), real(scores.items)),
-      counted(scores.items - pairing.weight, "item"), share_of(split, split + merge),
-      share_of(merge, split + merge));
+      "With their clusters paired one to one ({}, {}), the two agree on <b>{}</b> of the items "
+      "and differ on {}. Of the information they do not share, <b>{}</b> comes from the candidate "
+      "splitting reference clusters, and <b>{}</b> from merging them.",
+      named.name, counted(pairing.pairs, "pair"), percent_markup(real(pairing.weight) / real(scores.items)),
+      counted(scores.items - pairing.weight, "item"), percent_markup(split / (split + merge)),
+      percent_markup(merge / (split + merge)));
 }
 
 std::string figures_table(const std::vector<TextRow>& rows) {
   std::string html = R"(<div class="wide"><table>)";
   for (const TextRow& row : rows) {
     const std::string_view tag = &row == rows.data() ? "th" : "td";
-    html += fmt::format("<tr><{}><bdi>{}</bdi>", tag, escape_markup(shortened(row[0], longest_group)));
+    html += fmt::format("<tr><{}><bdi>{}</bdi>", tag, escape_markup(shortened(row[0], longest_text)));
     for (const std::string& cell : std::span(row).subspan(1))
       html += fmt::format(R"(<{} class="n">{})", tag, escape_markup(cell));
     html += '\n';
@@ -66,10 +61,8 @@ std::string objects_section(const Scores& scores) {
   const ObjectScores& first = scores.objects.front();
   return fmt::format(
       "<section><h2>Objects</h2><p>The reference has {} and the candidate {}. Two match if their "
-      "intersection over "
-      "union (IoU) reaches the threshold. TP are the matches, and FP and FN the candidate's and the "
-      "reference's objects "
-      "without one.</p>{}</section>\n",
+      "intersection over union (IoU) reaches the threshold. TP are the matches, and FP and FN the "
+      "candidate's and the reference's objects without one.</p>{}</section>\n",
       counted(first.true_positives + first.false_negatives, "object"),
       with_commas(first.true_positives + first.false_positives), figures_table(object_rows(scores)));
 }

@@ -3,11 +3,14 @@
 #include <string>
 
 #include "engine/result.hpp"
+#include "report/figures.hpp"
 #include "report/page/heat_grid.hpp"
 #include "report/svg.hpp"
 
 // The parts of the page, each as markup.
 namespace clustcmp::page {
+
+[[nodiscard]] inline std::string percent_markup(double share) { return escape_markup(percent(share)); }
 
 [[nodiscard]] std::string scores_section(const Scores& scores, const NamedPairing& pairing,
                                          const Sides& sides);

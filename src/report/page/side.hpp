@@ -7,11 +7,13 @@
 
 namespace clustcmp::page {
 
+inline constexpr std::size_t longest_text = 120;  // in characters, which keeps the page small
+
 /// One of the two clusterings, so that the page treats rows and columns with the same code.
 struct Side {
   std::string_view name;
   const Reading& reading;
-  std::size_t place;
+  std::size_t place;  // 0 for the reference, 1 for the candidate
   std::span<const Count> sizes;
   std::span<const ClusterId> partners;  // no_cluster for a cluster left unpaired
   const SideScores& scores;
@@ -24,7 +26,7 @@ struct Side {
                      (labels.has_name(cluster) ? labels.name(cluster) : "(absent)"));
   }
   /// A cluster's label as markup, cut short after that many characters.
-  [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = 120) const {
+  [[nodiscard]] std::string label(ClusterId cluster, std::size_t longest = longest_text) const {
     const std::string whole = text(cluster);
     const std::string start = fmt::format("{:.{}}", whole, longest);
     return escape_markup(start) + (start.size() < whole.size() ? "…" : "");

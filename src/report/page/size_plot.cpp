@@ -16,6 +16,13 @@ using Groups = std::vector<SizeGroup>;
 // In pixels.
 constexpr int plot_width = 560;
 constexpr int plot_height = 200;
+constexpr int side_margins = 80;
+constexpr int top_margin = 8;
+constexpr int bottom_margin = 44;
+
+// Beyond these, a linear axis would press most clusters into its first pixel or two.
+constexpr Count most_linear_size_ratio = 200;
+constexpr ClusterId most_linear_clusters = 1000;
 
 /// A logarithmic axis starts at 1, and any other at 0.
 PlotAxis count_axis(Count most, bool logarithmic, int length) {
@@ -39,9 +46,10 @@ std::string curve(const Groups& groups, const PlotAxis& ranks, const PlotAxis& s
 
 std::string plot(const Groups& reference, const Groups& candidate, ClusterId most_clusters) {
   const Count largest = std::max(reference.back().size, candidate.back().size);
-  const bool wide = largest / std::min(reference.front().size, candidate.front().size) > 200;
+  const bool wide =
+      largest / std::min(reference.front().size, candidate.front().size) > most_linear_size_ratio;
   const PlotAxis sizes = count_axis(largest, wide, plot_height);
-  const PlotAxis ranks = count_axis(most_clusters, wide && most_clusters > 1000, plot_width);
+  const PlotAxis ranks = count_axis(most_clusters, wide && most_clusters > most_linear_clusters, plot_width);
   std::string axes;
   for (const double size : sizes.ticks()) {
     axes += fmt::format(
@@ -57,8 +65,8 @@ std::string plot(const Groups& reference, const Groups& candidate, ClusterId mos
       R"svg(<text class="title" transform="rotate(-90)" y="-46">items</text>)svg"
       R"svg(<text class="title" y="36">clusters, from the largest down</text>)svg"
       R"svg(<path class="curve reference" d="{4}"/><path class="curve candidate" d="{5}"/></svg>)svg",
-      plot_width + 80, plot_height + 8, plot_height + 52, axes, curve(reference, ranks, sizes),
-      curve(candidate, ranks, sizes));
+      plot_width + side_margins, plot_height + top_margin, top_margin + plot_height + bottom_margin, axes,
+      curve(reference, ranks, sizes), curve(candidate, ranks, sizes));
 }
 
 /// The lower one, if there are two.

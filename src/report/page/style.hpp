@@ -39,8 +39,7 @@ bdi { overflow-wrap: anywhere }
 
 svg { max-width: 100%; height: auto; font-size: 11px; fill: #47515f }
 svg .title { font-size: 13px; font-weight: 600; fill: #1c2430 }
-.frame, .grid, .curve { fill: none }
-.frame { stroke: #b9c1cb }
+.grid, .curve { fill: none }
 .grid { stroke: #e6eaee }
 .curve { stroke-width: 2.5; stroke-linejoin: round; opacity: .85 }
 .curve.candidate { stroke-width: 1.8 }
