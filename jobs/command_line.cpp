@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <charconv>
 #include <sstream>
 
 #include "clustcmp/core/base/error.hpp"
+#include "report/figures.hpp"
 
 namespace clustcmp {
 namespace {
@@ -27,26 +26,6 @@ po::options_description description_of(const std::vector<Option>& options) {
     }
   }
   return description;
-}
-
-std::optional<std::uint64_t> parse_size(std::string digits) {
-  std::size_t zeros = 0;
-  if (const std::size_t unit =
-          digits.empty() ? std::string::npos : std::string_view("kMG").find(digits.back());
-      unit != std::string::npos) {
-    zeros = 3 * (unit + 1);
-    digits.pop_back();
-  }
-  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
-    digits.erase(point, 1);
-    if (digits.size() - point > zeros) return std::nullopt;
-    zeros -= digits.size() - point;
-  }
-  if (digits.empty()) return std::nullopt;
-  digits.append(zeros, '0');
-  std::uint64_t size = 0;
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), size);
-  return failure == std::errc() && end == digits.data() + digits.size() ? std::optional(size) : std::nullopt;
 }
 
 }  // namespace
@@ -93,7 +72,7 @@ std::optional<std::uint64_t> Arguments::number(const std::string& option, std::u
                                                std::uint64_t most) const {
   const auto given = text(option);
   if (!given) return std::nullopt;
-  const auto size = parse_size(*given);
+  const auto size = parse_short_count(*given);
   if (!size || *size < least || *size > most) {
     throw UsageError(
         fmt::format("--{} takes a whole number from {} to {}, not '{}'", option, least, most, *given));

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clustcmp {
@@ -28,7 +27,7 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> texts(const std::string& option) const;
   /// A comma-separated list.
   [[nodiscard]] std::optional<std::vector<std::string>> list(const std::string& option) const;
-  /// A whole number within the bounds, such as 1500 or 1.5k; k, M and G are powers of 1,000.
+  /// A whole number within the bounds, such as 1500 or 1.5k.
   [[nodiscard]] std::optional<std::uint64_t> number(const std::string& option, std::uint64_t least,
                                                     std::uint64_t most) const;
   void forbid_together(const std::string& option, const std::string& other) const;

@@ -43,10 +43,14 @@ std::vector<Option> with_reference_options(std::vector<Option> options) {
 
 Command command_of(const Arguments& arguments, std::size_t first_candidate) {
   arguments.forbid_together("header", "no-header");
-  Command command{
-      {.reference = {arguments.operands().front()}},
-      {arguments.list("pairing"), arguments.list("index"), arguments.has("bits"), arguments.has("objects"),
-       arguments.list("iou"), arguments.text("background"), arguments.has("json")}};
+  Command command{{.reference = {arguments.operands().front()}},
+                  {.pairings = arguments.list("pairing"),
+                   .indices = arguments.list("index"),
+                   .bits = arguments.has("bits"),
+                   .objects = arguments.has("objects"),
+                   .iou = arguments.list("iou"),
+                   .background = arguments.text("background"),
+                   .in_full = arguments.has("json")}};
   for (const std::string option : {"pairs", "clusters", "items", "report", "plot", "save-table", "csv"}) {
     if (const auto path = arguments.text(option)) command.outputs[option] = *path;
   }

@@ -20,6 +20,7 @@ namespace {
 constexpr double bar_delay_seconds = 0.5;
 constexpr double bar_seconds = 0.1;
 constexpr double line_seconds = 1;
+constexpr double line_backoff = 0.05;  // of the time so far, so that a long job's log stays short
 constexpr int bar_width = 30;
 
 }  // namespace
@@ -74,7 +75,7 @@ void Console::show(const Progress& progress) {
     next_update_ = now + bar_seconds;
   } else {
     write_standard_error(fmt::format("clustcmp: {:.1f} s: {} {}\n", now, progress.stage, amount));
-    next_update_ = now + std::max(line_seconds, now / 20);  // so that a long job's log stays short
+    next_update_ = now + std::max(line_seconds, line_backoff * now);
   }
 }
 

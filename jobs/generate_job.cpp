@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "clustcmp/core/labels/number_text.hpp"
 #include "job.hpp"
 #include "papers/generate/generate.hpp"
 
@@ -26,9 +26,7 @@ Kind kind_of(const Arguments& arguments, const std::string& side) {
 
 double noise_of(const Arguments& arguments) {
   const std::string text = arguments.text("noise").value_or("0");
-  double noise = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), noise);
-  if (failure == std::errc() && end == text.data() + text.size() && noise >= 0 && noise <= 1) return noise;
+  if (const auto noise = parse_number(text); noise && *noise >= 0 && *noise <= 1) return *noise;
   throw UsageError(fmt::format("--noise takes a share from 0 to 1, such as 0.1, not '{}'", text));
 }
 
@@ -49,7 +47,7 @@ Recipe recipe_of(const Arguments& arguments) {
   return recipe;
 }
 
-void run(const Arguments& arguments, const JobContext& context) {
+void run_generate(const Arguments& arguments, const JobContext& context) {
   if (arguments.operands().size() != 1 || arguments.operands()[0].empty()) {
     throw UsageError("generate takes one OUT, the file or directory to write");
   }
@@ -72,8 +70,8 @@ Job generate_job() {
       "the ranks, threads or shards.\n\n"
       "Examples:\n"
       "  clustcmp generate data.h5 --items 10M --clusters 1000 --candidate copy --noise 0.1\n"
-      "  mpirun -n 64 clustcmp generate data --items 400M --clusters 10k --reference unbalanced --shards "
-      "64\n",
+      "  mpirun -n 64 clustcmp generate data --items 400M --clusters 10k "
+      "--reference unbalanced --shards 64\n",
       {
           {"items", "N", "the number of items"},
           {"clusters", "K", "labels run from 1 to K"},
@@ -84,7 +82,7 @@ Job generate_job() {
           {"seed", "S", "the seed of the labels (default: 1)"},
           {"shards", "N", "make OUT a directory of N files, in place of one file"},
       },
-      run,
+      run_generate,
   };
 }
 

@@ -27,12 +27,12 @@ std::optional<unsigned> number_variable(const char* name) {
   return is_number ? std::optional(number) : std::nullopt;
 }
 
-Tasks counted(unsigned count, const char* own_variable, Tasks::Kind kind = Tasks::Kind::connectable) {
+Tasks counted_tasks(unsigned count, const char* own_variable, Tasks::Kind kind = Tasks::Kind::connectable) {
   if (count <= 1) return {};
   return {.kind = kind, .own = number_variable(own_variable).value_or(0), .at_least = count};
 }
 
-Tasks uncounted(unsigned own) {
+Tasks uncounted_tasks(unsigned own) {
   const unsigned on_this_node = number_variable("MPI_LOCALNRANKS").value_or(1);
   return {.kind = Tasks::Kind::connectable,
           .own = own,
@@ -52,22 +52,22 @@ bool is_typed_in_srun_shell() {
 
 Tasks launched_tasks() {
   if (const auto count = number_variable("OMPI_COMM_WORLD_SIZE")) {
-    Tasks tasks = counted(*count, "OMPI_COMM_WORLD_RANK");
+    Tasks tasks = counted_tasks(*count, "OMPI_COMM_WORLD_RANK");
     tasks.is_local_open_mpi = count == number_variable("OMPI_COMM_WORLD_LOCAL_SIZE");
     return tasks;
   }
-  if (const auto own = number_variable("PMI_ID")) return uncounted(*own);  // Hydra's -pmi-port
+  if (const auto own = number_variable("PMI_ID")) return uncounted_tasks(*own);  // Hydra's -pmi-port
 
   const auto pmix_rank = number_variable("PMIX_RANK");
   const bool has_other_pmix = pmix_rank && !variable("PMIX_NAMESPACE").starts_with("slurm.");
   if (!has_other_pmix && is_typed_in_srun_shell()) return {};
-  if (const auto count = number_variable("PMI_SIZE")) return counted(*count, "PMI_RANK");
+  if (const auto count = number_variable("PMI_SIZE")) return counted_tasks(*count, "PMI_RANK");
 
   const auto own = pmix_rank ? pmix_rank : number_variable("PMI_RANK");
   if (const auto count = number_variable("SLURM_STEP_NUM_TASKS"); count && !has_other_pmix) {
-    return counted(*count, "SLURM_PROCID", own ? Tasks::Kind::connectable : Tasks::Kind::unconnected);
+    return counted_tasks(*count, "SLURM_PROCID", own ? Tasks::Kind::connectable : Tasks::Kind::unconnected);
   }
-  return own ? uncounted(*own) : Tasks{};
+  return own ? uncounted_tasks(*own) : Tasks{};
 }
 
 void let_launcher_take_messages() {

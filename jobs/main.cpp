@@ -18,9 +18,7 @@ constexpr int exit_usage = 2;
 constexpr unsigned max_threads = 4096;
 
 std::vector<Job> all_jobs() {
-  return {
-      compare_job(), generate_job(), sweep_job(), matrix_job(), reproduce_job(),
-  };
+  return {compare_job(), generate_job(), sweep_job(), matrix_job(), reproduce_job()};
 }
 
 std::vector<Option> options_of(const Job& job) {
@@ -65,7 +63,9 @@ void run(const std::vector<std::string>& words, Launch& launch, const Stopwatch&
   }
 
   arguments.forbid_together("quiet", "progress");
-  Console console({ranks.is_root(), arguments.has("quiet"), arguments.has("progress")});
+  Console console({.speaks = ranks.is_root(),
+                   .quiet = arguments.has("quiet"),
+                   .progress_lines = arguments.has("progress")});
   const auto asked_threads = arguments.number("threads", 1, max_threads);
   const unsigned threads = asked_threads ? *asked_threads : launch.share_cores();
   const Execution execution(threads, [&](const Progress& progress) { console.show(progress); });
@@ -105,7 +105,11 @@ int run_and_report(const std::vector<std::string>& words) {
   std::ignore = hdf5::Lock();  // started after MPI, HDF5 would have MPI_Finalize run its clean-up
   Launch launch(tasks);
   if (const auto& refusal = launch.refusal()) {
-    tasks.own == tasks.first_to_know ? print_error(*refusal) : give_way();
+    if (tasks.own == tasks.first_to_know) {
+      print_error(*refusal);
+    } else {
+      wait_for_speaking_task();
+    }
     return exit_failure;
   }
   const auto fail = [&](const std::string& message, int code) {
@@ -113,7 +117,11 @@ int run_and_report(const std::vector<std::string>& words) {
     return code;
   };
   try {
-    launch.ranks().size() == 1 ? run_alone(words, launch, since_start) : run(words, launch, since_start);
+    if (launch.ranks().size() == 1) {
+      run_alone(words, launch, since_start);
+    } else {
+      run(words, launch, since_start);
+    }
     return 0;
   } catch (const UsageError& error) {
     const bool names_job = !words.empty() && std::ranges::count(all_jobs(), words[0], &Job::name) > 0;

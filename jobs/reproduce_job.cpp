@@ -100,13 +100,12 @@ void reproduce(const Arguments& arguments, const JobContext& context) {
   if (arguments.has("draws") && std::ranges::max(tables) < first_large_table)
     throw UsageError(fmt::format("--draws is for Tables {} to {}; the others have the paper's draws",
                                  first_large_table, last_paper_table));
-  const std::string legend = reproduction_legend(seed, {context.ranks.size(), context.execution.threads()});
   const std::optional<std::string> out = arguments.text("out");
+  RunFigures figures{.ranks = context.ranks.size(), .threads = context.execution.threads()};
+  const std::string legend = reproduction_legend(seed, figures);
   const auto json_of = [&](const std::vector<Outcome>& outcomes) {
-    return reproduction_json(outcomes, seed,
-                             {.ranks = context.ranks.size(),
-                              .threads = context.execution.threads(),
-                              .total_seconds = context.since_start.seconds()});
+    figures.total_seconds = context.since_start.seconds();
+    return reproduction_json(outcomes, seed, figures);
   };
 
   std::map<int, ClassifiedItems> data;
@@ -139,8 +138,8 @@ Job reproduce_job() {
           "TABLE...",
           "Runs the SMBP paper's Tables 2 to 14, or all, and prints each beside the paper's figures.",
           "Tables 2 and 3 measure cluster sizes, 4 to 8 pair the classes of UCI data sets with random\n"
-          "clusterings, and 9 to 14 pair two random clusterings of 100k to 400M items. No label touches a "
-          "disk.\n\n"
+          "clusterings, and 9 to 14 pair two random clusterings of 100k to 400M items. "
+          "No label touches a disk.\n\n"
           "Examples:\n"
           "  clustcmp reproduce all --data uci --out results\n"
           "  mpirun -n 64 clustcmp reproduce 12 13 14 --json\n",

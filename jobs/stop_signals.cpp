@@ -40,13 +40,13 @@ void watch_stop_signals(bool speaks) {
     const char* name = std::ranges::find(stop_signals, number, &StopSignal::number)->name;
     if (announces_stop) std::fprintf(stderr, "clustcmp: stopped by %s before the job was done\n", name);
     abandon_outputs();
-    if (!speaks) give_way();
+    if (!speaks) wait_for_speaking_task();
     std::_Exit(128 + number);
   }).detach();
 }
 
 void silence_stop_signals() { announces_stop = false; }
 
-void give_way() { std::this_thread::sleep_for(std::chrono::seconds(1)); }
+void wait_for_speaking_task() { std::this_thread::sleep_for(std::chrono::seconds(1)); }
 
 }  // namespace clustcmp

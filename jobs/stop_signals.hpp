@@ -11,6 +11,6 @@ void silence_stop_signals();
 
 /// A launcher may kill all tasks as soon as one ends, so the others wait a moment for the one that has
 /// something to say or to tidy up.
-void give_way();
+void wait_for_speaking_task();
 
 }  // namespace clustcmp

@@ -1,9 +1,10 @@
 import os
 import pty
+import re
 import subprocess
 
 import pytest
-from program import command, failure, run, write_hdf5
+from program import ROOT, command, failure, run, write_hdf5
 
 
 @pytest.fixture
@@ -11,14 +12,15 @@ def labels(tmp_path):
     return write_hdf5(tmp_path / "labels.h5", reference=[0, 0, -1], candidate=[4, 5, 5])
 
 
-@pytest.mark.parametrize("job", ["compare", "generate", "reproduce", "sweep"])
+@pytest.mark.parametrize("job", ["compare", "generate", "matrix", "reproduce", "sweep"])
 def test_help_names_each_job_and_gives_examples(job):
     assert f"clustcmp {job} " in run("--help").stdout
     assert "Example" in run(job, "--help").stdout
 
 
 def test_version_is_printed_once_by_all_ranks():
-    assert run("--version", ranks=2).stdout == "clustcmp 0.1.0\n"
+    version = re.search(r"^ +VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text(), re.MULTILINE)[1]
+    assert run("--version", ranks=2).stdout == f"clustcmp {version}\n"
 
 
 @pytest.mark.parametrize(
