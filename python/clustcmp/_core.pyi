@@ -55,6 +55,8 @@ def frame_store(name: str, columns: list[str], has_index: bool, open: Callable[[
 class Source:
     def __init__(self, argument: bytes, name: str | None, store: Store | None, /) -> None: ...
 
+def parse_short_count(text: str, /) -> int | None: ...
+
 class Options:
     id: list[str]
     by_position: bool

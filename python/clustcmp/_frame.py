@@ -38,6 +38,7 @@ class Frame:
             except TypeError:
                 if is_needed or self.columns[place][0] in ids:
                     raise
+            # A column that cannot hold labels reads as blank, so that the guesses pass over it.
             return _core.array(np.broadcast_to(np.nan, self.rows), "f", True, self.name)
 
         return _core.frame_store(self.name, self.names, has_index, open_column)

@@ -16,7 +16,7 @@ from ._sources import Sources, renaming
 
 
 @dataclass(frozen=True, eq=False)
-class _Many(Shown):
+class _Overview(Shown):
     _text: str = field(repr=False)
     _plot: Plot = field(repr=False)
 
@@ -28,7 +28,7 @@ class _Many(Shown):
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep(_Many):
+class Sweep(_Overview):
     candidates: list[Result] = field(repr=False)  # by their number of clusters
     best: dict[str, str | None]  # the candidate that each index picks
     table: Columns = field(repr=False)  # a row for each candidate
@@ -38,7 +38,7 @@ class Sweep(_Many):
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix(_Many):
+class Matrix(_Overview):
     sources: list[str]
     indices: dict[str, Array]  # with the reference as the row, and NaN where an index is undefined
     notes: list[str]
@@ -76,7 +76,7 @@ def sweep(
     for several. So does a list or a glob in `map_candidate`. `indices` pick too, and are plotted.
     """
     options = input_options(reading, by_file)
-    titles, sides = _each(candidates)
+    titles, sides = _clusterings(candidates)
     sources = Sources({"reference": reference} | sides, reading, options, by=by, titles=titles)
     command = sources.command(score_options(None, indices, bits))
     if isinstance(map_candidate, list):
@@ -99,7 +99,7 @@ def matrix(
     **reading: Unpack[InputOptions],
 ) -> Matrix:
     """Compares every clustering with every other. The sources are as the candidates of `sweep`."""
-    titles, sides = _each(sources, first_role="reference")
+    titles, sides = _clusterings(sources, first_role="reference")
     held = Sources(sides, reading, input_options(reading), titles=titles)
     command = held.command(score_options(None, indices, bits))
     add_outputs(command, plot=plot, csv=csv)
@@ -109,7 +109,7 @@ def matrix(
     )
 
 
-def _each(given: tuple[Any, ...], first_role: str | None = None) -> tuple[dict[str, str], dict[str, Any]]:
+def _clusterings(given: tuple[Any, ...], first_role: str | None = None) -> tuple[dict[str, str], dict[str, Any]]:
     """The title and the values of each clustering, by its role."""
     named: list[tuple[Any, Any]] = []
     for values in given:

@@ -23,6 +23,8 @@ _FLAGS = (
     "lists_reference",
     "lists_candidate",
 )
+_TYPED_DECIMALS = 9  # more than anyone gives a threshold
+_ROUNDING_ERROR = 1e-14  # what dozens of sums of doubles below 1 can add up to
 
 
 class InputOptions(TypedDict, total=False):
@@ -35,7 +37,7 @@ class InputOptions(TypedDict, total=False):
     by_position: bool
     common_items: bool
     all_items: bool
-    join_memory: int | None
+    join_memory: int | str | None
     header: bool | None
     no_header: bool
     missing: Names
@@ -73,7 +75,7 @@ def input_options(given: InputOptions, by_file: bool = False) -> _core.Options:
 def score_options(
     pairings: Names, indices: Names, bits: bool = False, objects: bool = False, iou: Any = None, background: Any = None
 ) -> _core.ScoreOptions:
-    thresholds = None if iou is None else names(iou) if isinstance(iou, str) else list(map(_decimal, listed(iou)))
+    thresholds = names(iou) if iou is None or isinstance(iou, str) else list(map(_decimal, listed(iou)))
     label = None if background is None else as_bytes(background)
     return _core.ScoreOptions(names(pairings), names(indices), bool(bits), bool(objects), thresholds, label)
 
@@ -85,9 +87,11 @@ def add_outputs(command: _core.Command, **paths: FilePath | None) -> None:
 
 
 def whole_number(keyword: str, value: Any) -> int:
-    if isinstance(value, str) or not 1 <= value < 2**63 or value != int(value):
-        raise ValueError(f"{keyword} must be a whole number from 1 on, not {value!r}")
-    return int(value)
+    """Text is read as the program reads it, as in "2G"."""
+    number = _core.parse_short_count(value) if isinstance(value, str) else value
+    if number is None or not 1 <= number < 2**63 or number != int(number):
+        raise ValueError(f"{keyword} must be a whole number from 1 on, such as 1500 or '1.5k', not {value!r}")
+    return int(number)
 
 
 def names(given: Names) -> list[str] | None:
@@ -113,4 +117,5 @@ def _decimal(threshold: Any) -> str:
     if isinstance(threshold, str):
         return threshold
     value = float(str(threshold) if isinstance(threshold, np.float32) else threshold)
-    return np.format_float_positional(round(value, 9) if abs(value - round(value, 9)) < 1e-14 else value, precision=18)
+    meant = round(value, _TYPED_DECIMALS)
+    return np.format_float_positional(meant if abs(value - meant) < _ROUNDING_ERROR else value, precision=18)

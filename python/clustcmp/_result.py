@@ -97,10 +97,11 @@ class Result(Shown):
         names, lacking = self.table._reference_names()[rows], rows < 0
         if names.dtype == object:
             names[lacking] = None
+        needs_mask = names.dtype != object and lacking.any()
         if is_instance(candidate, "pandas", "Series"):
             series = type(candidate)(names, index=candidate.index, name=candidate.name)
-            return series.convert_dtypes().mask(lacking) if names.dtype != object and lacking.any() else series
-        return np.ma.array(names, mask=lacking) if names.dtype != object and lacking.any() else names
+            return series.convert_dtypes().mask(lacking) if needs_mask else series
+        return np.ma.array(names, mask=lacking) if needs_mask else names
 
     def plot(self, path: FilePath | None = None) -> Plot:
         """The table as a heat map."""

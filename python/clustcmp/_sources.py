@@ -99,12 +99,12 @@ class Sources:
                 )
             if len(self._sides) > 1 and all(side in indexes for side in self._sides):
                 options.id = ["index"]
-        # Rows that were numbered anew tell nothing, except to a partner that kept its numbers.
-        telling = {role for role, index in indexes.items() if not _is_default(index) or "index" in options.id}
+        # A default index holds no ids, unless the side that it is compared with has some.
+        with_ids = {role for role, index in indexes.items() if not _is_default(index) or "index" in options.id}
         return {
             role: index
             for role, index in indexes.items()
-            if role in telling or not telling.isdisjoint(self._sides[1:] if role == "reference" else ["reference"])
+            if role in with_ids or not with_ids.isdisjoint(self._sides[1:] if role == "reference" else ["reference"])
         }
 
     def _frame_series(self, roles: set[str]) -> None:

@@ -8,7 +8,6 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arrays import Array
-from ._labels import array_column
 
 
 class Table:
@@ -68,10 +67,6 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {self.shape[0]} x {self.shape[1]} clusters>"
-
-
-def tabulate_cells(rows: Array, columns: Array, counts: Array) -> _core.Reading:
-    return _core.read_verbatim(*(array_column(values, "a table") for values in (rows, columns, counts)))
 
 
 def _label_array(labels: Array | list[Any]) -> Array:

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _core
 from ._arrays import Array, as_array, is_sparse, whole_counts
 from ._labels import array_column, hold
-from ._table import Table, tabulate_cells
+from ._table import Table
 
 __all__ = [
     "adjusted_mutual_info_score",
@@ -201,7 +201,7 @@ def _from_contingency(contingency: Any) -> _core.Reading | None:
     # scikit-learn drops the fractions too, which undoes a small eps.
     counts = whole_counts(np.trunc(cells) if cells.dtype.kind == "f" else cells, "contingency")
     if counts.any():
-        return tabulate_cells(rows, columns, counts)
+        return _core.read_verbatim(*(array_column(values, "a table") for values in (rows, columns, counts)))
     if cells.any():
         raise ValueError("contingency must hold numbers of items, not shares")
     return None

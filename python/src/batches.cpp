@@ -51,27 +51,27 @@ void Accumulator::add(const Batch& batch, const Execution& execution) {
 
 void Accumulator::add(const CountedBatches& batches) {
   const std::scoped_lock lock(mutex_);
-  check_whole();
+  check_intact();
   const Count items = checked_items(WholeNumber{items_} + batches.items);
   const auto keys_of = [](const Labels& labels, Side& side) {
     return text_keys(labels, {0, labels.size()}, side.coder);
   };
   const Buffer<Key> rows = keys_of(batches.counts.reference, sides_[0]);
   const Buffer<Key> columns = keys_of(batches.counts.candidate, sides_[1]);
-  whole_ = false;
+  is_intact_ = false;
   add_cells(batches.counts.counts, rows, columns);
   for (const std::size_t side : {0, 1}) sides_[side].type = std::max(sides_[side].type, batches.types[side]);
   items_ = items;
-  whole_ = true;
+  is_intact_ = true;
 }
 
 CountedBatches Accumulator::total(const Execution& execution) {
   const std::scoped_lock lock(mutex_);
-  check_whole();
-  whole_ = false;
+  check_intact();
+  is_intact_ = false;
   KeyedCounts keyed = counter_.freeze();
   add_cells(keyed.counts, keyed.reference, keyed.candidate);
-  whole_ = true;
+  is_intact_ = true;
   const auto decode = [&](const Side& side, Buffer<Key>& keys) {
     return side.coder.decode(std::move(keys), !is_text(side.type), execution);
   };
@@ -111,8 +111,8 @@ void Accumulator::add_cells(const Matrix<Count>& cells, std::span<const Key> row
   }
 }
 
-void Accumulator::check_whole() const {
-  if (!whole_) throw Error("this accumulator ran out of memory earlier and lost counts; reset it");
+void Accumulator::check_intact() const {
+  if (!is_intact_) throw Error("this accumulator ran out of memory earlier and lost counts; reset it");
 }
 
 }  // namespace clustcmp::python

@@ -41,13 +41,13 @@ class Accumulator {
   };
 
   void add_cells(const Matrix<Count>& cells, std::span<const Key> rows, std::span<const Key> columns);
-  void check_whole() const;
+  void check_intact() const;
 
   std::mutex mutex_;
   std::array<Side, 2> sides_;
   Counter counter_;
-  Count items_ = 0;    // with a label or not
-  bool whole_ = true;  // false while the counter is being changed, and for good if that fails
+  Count items_ = 0;        // with a label or not
+  bool is_intact_ = true;  // false while the counter is being changed, and for good if that fails
 };
 
 }  // namespace clustcmp::python

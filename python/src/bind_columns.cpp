@@ -123,12 +123,12 @@ ColumnPtr objects(const nb::tuple& items, const Shape& shape, const std::string&
 
 /// Numbers the distinct objects in the order that they first occur.
 nb::tuple factorize(const nb::tuple& items) {
-  constexpr std::size_t items_between_looks = 1 << 16;
+  constexpr std::size_t items_per_signal_check = 1 << 16;
   const nb::dict code_of;
   Buffer<std::int32_t> codes(items.size());
   nb::int_ next_code(0);
   for (std::size_t i = 0; i < codes.size(); ++i) {
-    if (i % items_between_looks == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (i % items_per_signal_check == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
     PyObject* code = PyDict_SetDefault(code_of.ptr(), PyTuple_GET_ITEM(items.ptr(), i), next_code.ptr());
     if (code == nullptr) throw nb::python_error();
     codes[i] = static_cast<std::int32_t>(PyLong_AsLong(code));

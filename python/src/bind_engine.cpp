@@ -10,6 +10,7 @@
 #include "formats/tree/tree_store.hpp"
 #include "frame_store.hpp"
 #include "pickles.hpp"
+#include "report/figures.hpp"
 #include "report/matrix.hpp"
 #include "report/sweep.hpp"
 #include "without_gil.hpp"
@@ -17,7 +18,6 @@
 namespace clustcmp::python {
 namespace {
 
-using Threads = std::optional<int>;
 using Words = const std::vector<nb::bytes>&;
 
 std::vector<std::string> to_strings(Words words) {
@@ -39,12 +39,13 @@ void bind_sources(nb::module_& module) {
 }
 
 void bind_options(nb::module_& module) {
+  module.def("parse_short_count", parse_short_count);
   nb::class_<InputOptions>(module, "Options")
       .def("__init__",
            [](InputOptions* self, Words ignore_reference, Words singletons_reference, Words ignore_candidate,
               Words singletons_candidate) {
              new (self) InputOptions();
-             self->wording.uses_keywords = true;
+             self->wording = keyword_wording;
              self->reference_rules = {to_strings(ignore_reference), to_strings(singletons_reference)};
              self->candidate_rules = {to_strings(ignore_candidate), to_strings(singletons_candidate)};
            })
@@ -95,17 +96,15 @@ void bind_commands(nb::module_& module) {
       });
 }
 
-using Size = std::optional<std::uint64_t>;
-
-Reading compare(const Command& command, Size size, Threads threads) {
-  return without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
+Reading compare(const Command& command, WorkSize size, Threads threads) {
+  return without_gil({size, threads}, [&](const Execution& execution) {
     return run_compare(command, {Ranks(), execution}).value();
   });
 }
 
-nb::tuple sweep(const Command& command, Size size, Threads threads) {
+nb::tuple sweep(const Command& command, WorkSize size, Threads threads) {
   std::vector<Reading> readings;
-  const Sweep all = without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
+  const Sweep all = without_gil({size, threads}, [&](const Execution& execution) {
     return run_sweep(command, {Ranks(), execution},
                      [&](Reading reading) { readings.push_back(std::move(reading)); });
   });
@@ -117,12 +116,11 @@ nb::tuple sweep(const Command& command, Size size, Threads threads) {
                         columns_of(std::bind_front(list_sweep, std::span(all.results), all.asked), 0));
 }
 
-nb::tuple matrix(Command command, Size size, Threads threads) {
+nb::tuple matrix(Command command, WorkSize size, Threads threads) {
   command.input.candidates.insert(command.input.candidates.begin(), command.input.reference);
-  const MatrixResult result =
-      without_gil({size.value_or(UINT64_MAX), threads}, [&](const Execution& execution) {
-        return run_matrix(command, {Ranks(), execution});
-      });
+  const MatrixResult result = without_gil({size, threads}, [&](const Execution& execution) {
+    return run_matrix(command, {Ranks(), execution});
+  });
   const nb::dict indices;
   for (const IndexMatrix& index : result.indices) {
     Buffer<double> flat;
@@ -131,7 +129,7 @@ nb::tuple matrix(Command command, Size size, Threads threads) {
     }
     indices[index.name.c_str()] = to_numpy(std::move(flat));
   }
-  return nb::make_tuple(matrix_text(result, command.input.options.wording), matrix_svg(result),
+  return nb::make_tuple(matrix_text(result, keyword_wording), matrix_svg(result),
                         to_list(result.sources, "surrogateescape"), indices,
                         to_list(result.notes, "replace"));
 }
@@ -164,15 +162,15 @@ void bind_engine(nb::module_& module) {
                self.add(batch_of(reference, candidate, counts), execution);
              });
            })
-      // Its size is known only under its lock, so the work of the next three is taken to be long.
+      // An accumulator's size is known only under its lock.
       .def("merge",
            [](Accumulator& self, Accumulator& other) {
-             run_without_gil({UINT64_MAX},
+             run_without_gil({unknown_size},
                              [&](const Execution& execution) { self.add(other.total(execution)); });
            })
       .def("score",
            [](Accumulator& self, const InputOptions& options, const ScoreOptions& scores, Threads threads) {
-             return without_gil({UINT64_MAX, threads}, [&](const Execution& execution) {
+             return without_gil({unknown_size, threads}, [&](const Execution& execution) {
                Command command{{.options = options}, scores};
                prepare(command);
                const ScoreRequest request = score_request(scores, false, options.wording);
@@ -184,7 +182,7 @@ void bind_engine(nb::module_& module) {
       .def("__getstate__",
            [](Accumulator& self) {
              return to_bytes(without_gil(
-                 {UINT64_MAX}, [&](const Execution& execution) { return pickled(self.total(execution)); }));
+                 {unknown_size}, [&](const Execution& execution) { return pickled(self.total(execution)); }));
            })
       .def("__setstate__", [](Accumulator& self, const nb::bytes& bytes) {
         const CountedBatches batches = unpickled_batches(to_string(bytes));

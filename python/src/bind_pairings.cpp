@@ -62,11 +62,11 @@ Buffer<T> copy_of(const FlatArray<T>& array) {
   return Buffer<T>(array.data(), array.data() + array.size());
 }
 
-void check(const Buffer<Count>& weights) {
+void check_weights(const Buffer<Count>& weights) {
   (void)checked_items(std::accumulate(weights.begin(), weights.end(), WholeNumber{0}));
 }
 
-void check(const Buffer<double>& weights) {
+void check_weights(const Buffer<double>& weights) {
   // The bits of finite positive doubles are in order, and below those of all other doubles.
   constexpr auto infinity = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
   const auto wrong = std::ranges::find_if(
@@ -78,13 +78,13 @@ void check(const Buffer<double>& weights) {
 template <class Weight>
 Pairing<Weight> pairing_of(const Matrix<Weight>& matrix, const std::string& method,
                            const Execution& execution) {
-  check(matrix.arrays().weights);
+  check_weights(matrix.arrays().weights);
   const auto& spec = pairing_registry<Weight>[find_pairing(method, /*has_features=*/false)];
   return (Pairer(matrix).*spec.from_cells)(execution);
 }
 
 template <class Weight>
-nb::tuple pair_dense(const DenseArray<Weight>& dense, const std::string& method, std::optional<int> threads) {
+nb::tuple pair_dense(const DenseArray<Weight>& dense, const std::string& method, Threads threads) {
   const Pairing<Weight> pairing = without_gil({dense.size(), threads}, [&](const Execution& execution) {
     return pairing_of(from_dense(dense, execution), method, execution);
   });
@@ -94,7 +94,7 @@ nb::tuple pair_dense(const DenseArray<Weight>& dense, const std::string& method,
 template <class Weight>
 nb::tuple pair_sparse(const FlatArray<std::uint64_t>& starts, const FlatArray<ClusterId>& columns,
                       const FlatArray<Weight>& weights, std::uint64_t column_count, const std::string& method,
-                      std::optional<int> threads) {
+                      Threads threads) {
   (void)checked_clusters(starts.size() - 1);
   const Pairing<Weight> pairing = without_gil({weights.size(), threads}, [&](const Execution& execution) {
     const Matrix<Weight> matrix(

@@ -123,7 +123,7 @@ nb::object column_of_numbers(const SheetColumn& column) {
   }
   nb::list cells;
   for (std::size_t row = 0; row < column.words.size(); ++row)
-    column.is_filled[row] != 0 ? cells.append(number(column.words[row])) : cells.append(nb::none());
+    cells.append(column.is_filled[row] != 0 ? nb::cast(number(column.words[row])) : nb::none());
   return cells;
 }
 
@@ -137,6 +137,13 @@ nb::object column_of(const SheetColumn& column) {
   return cells;
 }
 
+void append(const SheetColumn& rows, SheetColumn& column) {
+  // The ends of texts move with their bytes, and a column of numbers has no bytes.
+  for (const std::uint64_t word : rows.words) column.words.push_back(word + column.bytes.size());
+  column.bytes += rows.bytes;
+  column.is_filled.insert(column.is_filled.end(), rows.is_filled.begin(), rows.is_filled.end());
+}
+
 }  // namespace
 
 nb::dict columns_of(const Sheet& sheet, std::uint64_t size) {
@@ -144,15 +151,11 @@ nb::dict columns_of(const Sheet& sheet, std::uint64_t size) {
   run_without_gil({size}, [&](const Execution& execution) {
     sheet([&](const SheetBatch& batch) {
       execution.report({"listing"});
-      if (all.empty()) return void(all = batch);
-      for (std::size_t place = 0; place < all.size(); ++place) {
-        SheetColumn& column = all[place];
-        for (const std::uint64_t word : batch[place].words)
-          column.words.push_back(word + column.bytes.size());
-        column.bytes += batch[place].bytes;
-        column.is_filled.insert(column.is_filled.end(), batch[place].is_filled.begin(),
-                                batch[place].is_filled.end());
+      if (all.empty()) {
+        all = batch;
+        return;
       }
+      for (std::size_t place = 0; place < all.size(); ++place) append(batch[place], all[place]);
     });
   });
   nb::dict columns;
@@ -164,7 +167,7 @@ void bind_results(nb::module_& module) {
   using Self = const Reading&;
   module.def("fields", [](Self self) { return fields_of(self.result); });
   module.def("group", group_reading);
-  module.def("text", [](Self self) { return to_text(self.result, Wording{true}); });
+  module.def("text", [](Self self) { return to_text(self.result, keyword_wording); });
   module.def("heat_map", [](Self self) {
     return without_gil({self.table.cells()},
                        [&](const Execution&) { return heat_map_svg(with_pairing(self)); });
@@ -177,7 +180,7 @@ void bind_results(nb::module_& module) {
   });
   module.def("write", [](Self self, const std::string& option, const nb::bytes& path) {
     run_without_gil({self.table.cells()}, [&, name = to_string(path)](const Execution&) {
-      write_output(option, name, self, Wording{true});
+      write_output(option, name, self, keyword_wording);
     });
   });
   module.def("new_rows", [](Self self, const Column& labels, bool by_pairing) {

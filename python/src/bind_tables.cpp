@@ -13,8 +13,8 @@ nb::object number_array(const Labels& labels) {
   return to_numpy(std::move(numbers));
 }
 
-/// An array of int64 or, if that is too narrow, of uint64. A list of str for text, and if neither will do. A
-/// list too if it `marks_unnamed` clusters, with None.
+/// An array of int64 or uint64 if one of those holds the labels, and else a list of str. With
+/// `marks_unnamed`, clusters without a name make it a list, in which they are None.
 nb::object to_python(const Labels& labels, bool marks_unnamed) {
   const SheetColumn::Type type = SheetColumn::type_of(labels);
   nb::object all;

@@ -9,12 +9,15 @@
 
 #include "clustcmp/core/base/buffer.hpp"
 #include "clustcmp/core/base/types.hpp"
+#include "clustcmp/core/base/wording.hpp"
 #include "columns/column.hpp"
 #include "formats/sheet.hpp"
 
 namespace clustcmp::python {
 
 namespace nb = nanobind;
+
+inline constexpr Wording keyword_wording{.uses_keywords = true};
 
 template <class T>
 using FlatArray = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
-#include "bindings.hpp"
 
-#include "columns/column.hpp"
+#include "bindings.hpp"
 #include "formats/files/find_files.hpp"
 
 namespace clustcmp::python {

@@ -13,7 +13,7 @@ namespace {
 constexpr int max_threads = 4096;
 /// Smaller work is over too soon to pay for a thread, or to need stopping.
 constexpr std::uint64_t least_long_work = 1 << 16;
-constexpr std::chrono::milliseconds between_looks(20);
+constexpr std::chrono::milliseconds signal_check_interval(20);
 
 struct Interrupted {};
 
@@ -30,7 +30,7 @@ bool run_watched(unsigned threads, const std::function<void(const Execution&)>& 
     if (interrupted) throw Interrupted();
   });
   std::future<void> done = std::async(std::launch::async, [&] { work(execution); });
-  while (done.wait_for(between_looks) != std::future_status::ready) {
+  while (done.wait_for(signal_check_interval) != std::future_status::ready) {
     if (!interrupted) interrupted = handler_raised();
   }
   if (!interrupted) done.get();
@@ -45,7 +45,7 @@ void run_without_gil(const Effort& effort, const std::function<void(const Execut
   }
   {
     const nanobind::gil_scoped_release released;
-    if (effort.size < least_long_work) return work(Execution());
+    if (effort.size && *effort.size < least_long_work) return work(Execution());
     if (run_watched(effort.threads ? *effort.threads : usable_cores(), work)) return;
   }
   throw nanobind::python_error();

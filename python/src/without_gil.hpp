@@ -8,9 +8,15 @@
 
 namespace clustcmp::python {
 
+/// Nothing for every core that the process may use.
+using Threads = std::optional<int>;
+/// About how many items or cells some work covers. Work of an unknown size is taken to be long.
+using WorkSize = std::optional<std::uint64_t>;
+inline constexpr WorkSize unknown_size;
+
 struct Effort {
-  std::uint64_t size = 0;      // about how many items or cells the work covers
-  std::optional<int> threads;  // nothing for every core that the process may use
+  WorkSize size;
+  Threads threads;
 };
 
 /// Runs `work` with the GIL released. During long work Python's signal handlers still run, and an

@@ -101,6 +101,7 @@ def test_counts_apply_to_missing_labels_too():
         ({"indices": "best"}, "adjusted_rand"),
         ({"pairings": ["centroid"]}, "needs features; choose from all, none, smbp, mmm, optimal, or give features$"),
         ({"threads": 0}, "threads must be from 1"),
+        ({"join_memory": "2 GB"}, "join_memory must be a whole number.*not '2 GB'"),
         ({"counts": [1]}, r"counts has shape \(1,\)"),
         ({"counts": [1, -1]}, "holds -1"),
         ({"counts": [1, -2.0]}, "holds -2"),

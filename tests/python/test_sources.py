@@ -139,6 +139,7 @@ def files(tmp_path, monkeypatch):
         (["both.h5"], {"features": "both.h5:points"}, "--features both.h5:points"),
         (["old.csv:cluster", Path("new.csv")], {"id": "record_id"}, "--id record_id"),
         (["old.csv:cluster", "new.parquet:cluster"], {}, ""),
+        (["old.csv:cluster", "new.csv"], {"join_memory": "1.5G"}, "--join-memory 1.5G"),
         (["old.csv:cluster", "part.csv.gz"], {"common_items": True}, "--common-items"),
         (["old.csv:cluster", "new.csv"], {"features": "old.csv:[xy]"}, "--features old.csv:[xy]"),
         (["words.txt", "digits.txt"], {"header": True}, "--header"),
