@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
 #include "clustcmp/core/base/wording.hpp"
@@ -37,6 +38,9 @@ struct Opening {
 
   /// False for a directory or glob, even if it gives just one file.
   [[nodiscard]] bool names_one_file() const { return files.front() == path; }
+  [[nodiscard]] bool names_a_column() const {
+    return std::ranges::any_of(names, [](const auto& name) { return name.has_value(); });
+  }
 };
 
 /// How much of a file tells its format.

@@ -66,8 +66,11 @@ const Format& saving_format(const fs::path& path) {
 }  // namespace
 
 bool Store::is_saved_table() const {
-  const auto is_here = [&](std::string_view name) { return find(std::string(name)).has_value(); };
-  return std::ranges::all_of(saved_columns, is_here) && fields().size() == saved_columns.size();
+  std::vector<std::string> names;
+  for (const Field& field : fields()) {
+    if (!field.is_index) names.push_back(field.name);
+  }
+  return std::ranges::is_permutation(names, saved_columns, same_name);
 }
 
 void check_table_name(const fs::path& path) { std::ignore = saving_format(path); }

@@ -19,12 +19,14 @@ SheetColumn::Type SheetColumn::type_of(const Labels& labels) {
 }
 
 void SheetColumn::add_number(WholeNumber number) {
-  type == Type::text ? add_text(fmt::to_string(number)) : add(static_cast<std::uint64_t>(number), true);
+  if (type == Type::text) return add_text(fmt::to_string(number));
+  add(static_cast<std::uint64_t>(number), true);
 }
 
 void SheetColumn::add_label(const Labels& labels, ClusterId cluster) {
   if (cluster == no_cluster || !labels.has_name(cluster)) return add_nothing();
-  labels.is_text() ? add_text(labels.text(cluster)) : add_number(labels.number(cluster));
+  if (labels.is_text()) return add_text(labels.text(cluster));
+  add_number(labels.number(cluster));
 }
 
 SheetColumn& SheetFiller::next() {

@@ -49,7 +49,7 @@ class Store {
   [[nodiscard]] virtual ColumnPtr column(const std::string& key, ReadAs use) const = 0;
   /// Says that there is no such `name`, or that one is needed, and lists the choices.
   [[nodiscard]] virtual std::string choice_message(const std::optional<std::string>& name) const = 0;
-  /// True if it holds exactly `reference`, `candidate` and `count`.
+  /// True if it holds just `reference`, `candidate` and `count`, beside any index.
   [[nodiscard]] virtual bool is_saved_table() const;
 
   // The rest is for formats without types.

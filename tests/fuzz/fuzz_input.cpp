@@ -55,15 +55,28 @@ void check_tiff_description(std::string_view text, std::uint64_t pages) {
   for (const std::uint64_t page : stack.order) require(page < pages, "a plane is in one of the pages");
 }
 
+/// The bits of an input's last byte.
+enum Choice : unsigned {
+  first_by_number = 1 << 0,
+  second_by_name = 1 << 1,
+  common_items = 1 << 2,
+  header_is_given = 1 << 3,
+  header_or_lists = 1 << 4,
+  named_id = 1 << 5,
+  with_counts = 1 << 6,
+  one_source = 1 << 7,
+};
+
 Request request_for(unsigned choice, const MemoryFile& first, const MemoryFile& second) {
-  const auto has = [&](int bit) { return (choice >> bit & 1) != 0; };
-  Request request{.reference = {first.path() + (has(0) ? ":2" : "")}};
-  if (!has(7)) request.candidates = {{second.path() + (has(1) ? ":label" : "")}};
-  request.options.common_items = has(2);
-  if (has(3)) request.options.header = has(4);
-  request.options.lists_reference = request.options.lists_candidate = !has(3) && has(4);
-  if (has(5)) request.options.id = {"id"};
-  if (has(6)) request.extras[extra::counts] = Source{first.path() + ":3"};
+  const auto has = [&](Choice bit) { return (choice & bit) != 0; };
+  Request request{.reference = {first.path() + (has(first_by_number) ? ":2" : "")}};
+  if (!has(one_source)) request.candidates = {{second.path() + (has(second_by_name) ? ":label" : "")}};
+  request.options.common_items = has(common_items);
+  if (has(header_is_given)) request.options.header = has(header_or_lists);
+  request.options.lists_reference = request.options.lists_candidate =
+      !has(header_is_given) && has(header_or_lists);
+  if (has(named_id)) request.options.id = {"id"};
+  if (has(with_counts)) request.extras[extra::counts] = Source{first.path() + ":3"};
   return request;
 }
 
@@ -71,7 +84,8 @@ void check_files(std::string_view bytes, unsigned choice) {
   const std::size_t cut = bytes.find('\f');
   const MemoryFile first(bytes.substr(0, cut));
   const MemoryFile second(bytes.substr(cut + 1));
-  const bool is_copy = cut == std::string_view::npos && (choice & 0b1100'0011) == 0;
+  const bool is_copy = cut == std::string_view::npos &&
+                       (choice & (first_by_number | second_by_name | with_counts | one_source)) == 0;
   try {
     read_tables(request_for(choice, first, second), {Ranks(), Execution()},
                 [&](const Reading& reading, const ListItems& /*list_items*/) {

@@ -193,3 +193,14 @@ def test_lists_that_start_with_singletons(write, separator, singletons, largest)
 def test_orthofinders_table_points_to_its_lists(write, options):
     path = write("a.tsv", "Orthogroup\tA\tB\nOG0\ta, b\tc\nOG1\td\te\n")
     assert "Orthogroups.txt" in failure("compare", path, write("b", lists(CLUSTERS)), *options)
+
+
+@pytest.mark.parametrize("option", ["--mask", "--by", "--counts"])
+@pytest.mark.parametrize("file", ["a.csv", "b.csv"])
+def test_only_a_side_is_advised_to_be_lists(write, tmp_path, option, file):
+    for name in "a.csv", "b.csv":
+        write(name, "p,q,r,s\n1,1,1,0\n1,2,0,1\n2,2,1,1\n")
+    message = failure("compare", "a.csv:p", "a.csv:q", option, file, cwd=tmp_path)
+    assert f"{file}:NAME" in message and "--lists" not in message
+    message = failure("compare", "a.csv:p", "b.csv", cwd=tmp_path)
+    assert "--lists-candidate" in message and "--lists-reference" not in message

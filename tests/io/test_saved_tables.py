@@ -149,7 +149,7 @@ def test_counts_reach_the_limit(tmp_path):
         ([1, 1, -4, 1], "at index 2: the count is -4"),
         ([1, 1, 0.5, 1], "at index 2: 0.5"),
         ([1, 1, np.nan, 1], "at index 2: the count is missing"),
-        ([1, 1, 1], "3"),
+        ([1, 1, 1], "weight has 3"),
         (["a", "b", "c", "d"], "text"),
         ([0, 0, 0, 0], "no items"),
         (np.array([2**63, 1, 0, 0], "u8"), "2^63"),

@@ -98,3 +98,8 @@ def test_a_pipe_is_read_once(tmp_path, ranks):
     lines = "".join(f"{label}\n" for label in REFERENCE)
     other = write_npy(tmp_path / "b.npy", CANDIDATE)
     assert counted("-", other, input=lines, ranks=ranks) == expected(REFERENCE, CANDIDATE)
+
+
+def test_a_pipe_that_is_needed_again_is_named():
+    message = failure("compare", "/dev/stdin:k", "/dev/stdin:l", "--map-candidate", "-", input="k,l\n1,1\n2,1\n")
+    assert "/dev/stdin is a pipe, and this run reads it more than once" in message

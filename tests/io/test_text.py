@@ -155,6 +155,11 @@ def test_pipes(write):
     assert_scores(result, TYPES, CLUSTERS)
 
 
+def test_columns_of_one_name_go_by_number(write):
+    path = write("table.csv", "reference,reference,k\n1,5,7\n1,6,7\n2,6,8\n")
+    assert_scores(compare(f"{path}:2", f"{path}:k"), [5, 6, 6], [7, 7, 8])
+
+
 def test_counts(write):
     path = write("table.csv", "reference,candidate,n\na,1,2\na,2,0\nb,2,3.0\n,2,4\n")
     assert_scores(compare(path, "--counts", f"{path}:n"), list("aabbb"), [1, 1, 2, 2, 2], ignored=4)
@@ -229,13 +234,17 @@ def test_a_large_file_is_the_same_on_ranks_and_threads(write):
     ],
 )
 def test_a_later_file_with_another_header_is_refused(write, tmp_path, first, later):
-    write("1.csv", first), write("2.csv", later), write("3.csv", later)
+    write("1.csv", first)
+    write("2.csv", later)
+    write("3.csv", later)
     message = failure("compare", f"{tmp_path}:truth", f"{tmp_path}:pred")
     assert "2.csv" in message and "one header" in message
 
 
 def test_a_later_file_may_start_with_any_row(write, tmp_path):
-    write("1.csv", "truth,pred\n1,a\nnoise,b\n"), write("2.csv", "noise,c\n1,a\n"), write("3.csv", "#1,a\n2,b\n")
+    write("1.csv", "truth,pred\n1,a\nnoise,b\n")
+    write("2.csv", "noise,c\n1,a\n")
+    write("3.csv", "#1,a\n2,b\n")
     result = compare(f"{tmp_path}:truth", f"{tmp_path}:pred")
     assert_scores(result, ["1", "noise", "noise", "1", "#1", "2"], list("abcaab"))
 

@@ -45,7 +45,7 @@ std::vector<fs::path> paths_at(const std::string& path) {
 }
 
 /// Finds the longest prefix that names files or directories.
-FoundFiles split(const std::string& argument) {
+FoundFiles split_source(const std::string& argument) {
   for (std::size_t end = argument.size(); end != 0 && end != std::string::npos;
        end = argument.rfind(':', end - 1)) {
     FoundFiles found{.path = argument.substr(0, end)};
@@ -99,11 +99,15 @@ void add_directory(const fs::path& directory, std::vector<fs::path>& files) {
 }  // namespace
 
 FoundFiles find_files(const std::string& argument) {
-  FoundFiles found = split(argument);
+  FoundFiles found = split_source(argument);
   std::vector<fs::path> files;
   for (const fs::path& path : found.files) {
     std::error_code found_when_read;
-    fs::is_directory(path, found_when_read) ? add_directory(path, files) : files.push_back(path);
+    if (fs::is_directory(path, found_when_read)) {
+      add_directory(path, files);
+    } else {
+      files.push_back(path);
+    }
   }
   std::ranges::sort(files, naturally_before, &fs::path::native);
   found.files = std::move(files);

@@ -16,10 +16,6 @@ namespace {
   throw Error("cannot read " + path.string() + ": " + std::generic_category().message(errno));
 }
 
-[[noreturn]] void throw_changed(const std::string& path) {
-  throw Error(path + " changed while it was being read; compare it again when nothing is writing it");
-}
-
 FileStamp stamp_of(int descriptor, const char* path) {
   struct stat status {};
   if (fstatat(descriptor, path, &status, AT_EMPTY_PATH) != 0) return {};
@@ -39,6 +35,10 @@ bool is_written_since(const FileStamp& stamp, std::chrono::system_clock::time_po
 }
 
 }  // namespace
+
+void throw_changed(const std::string& path) {
+  throw Error(path + " changed while it was being read; compare it again when nothing is writing it");
+}
 
 InputFile::InputFile(std::filesystem::path path)
     : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
@@ -113,6 +113,13 @@ InputFile InputFiles::open(const std::filesystem::path& path) {
   InputFile file(path);
   check(path.native(), stamp_of(file.descriptor(), ""));
   return file;
+}
+
+InputFile InputFiles::open_stream(const std::filesystem::path& path) {
+  const FileStamp stamp = stamp_of(AT_FDCWD, path.c_str());
+  if (const std::scoped_lock lock(mutex_); !streams_.emplace(stamp.device, stamp.inode).second)
+    throw Error(path.string() + " is a pipe, and this run reads it more than once; save it to a file first");
+  return InputFile(path);
 }
 
 void InputFiles::check(const std::filesystem::path& path) {

@@ -80,6 +80,8 @@ class FileSeries {
 class InputFiles {
  public:
   [[nodiscard]] InputFile open(const std::filesystem::path& path);
+  /// For a pipe. Throws Error the second time, when it would seem empty or wait for ever for a writer.
+  [[nodiscard]] InputFile open_stream(const std::filesystem::path& path);
   /// For a file that a library has just opened by itself.
   void check(const std::filesystem::path& path);
   void check_all();
@@ -96,9 +98,12 @@ class InputFiles {
   mutable std::mutex mutex_;
   std::unordered_map<std::string, FileStamp> stamps_;
   std::unordered_map<std::string, FileSeries> series_;
-  std::set<std::filesystem::path> claimed_;  // canonical
+  std::set<std::pair<std::uint64_t, std::uint64_t>> streams_;  // the device and inode of each that was opened
+  std::set<std::filesystem::path> claimed_;                    // canonical
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
 };
+
+[[noreturn]] void throw_changed(const std::string& path);
 
 /// True for a pipe or a device, which only one process can read, and only once.
 [[nodiscard]] bool is_stream(const std::filesystem::path& path);

@@ -39,7 +39,8 @@ class ElementFile {
   /// Short runs come out of a window that reaches towards `end`, so that close ones share a system call.
   void read_run(std::uint64_t position, std::uint64_t end, std::span<std::byte> run) {
     constexpr std::size_t window_bytes = 1 << 13;
-    if (run.size() > window_bytes / 8) return file_->read(position, run);
+    constexpr std::size_t longest_short_run = window_bytes / 8;
+    if (run.size() > longest_short_run) return file_->read(position, run);
     if (position < window_start_ || position + run.size() > window_start_ + window_.size()) {
       window_.resize(std::min<std::uint64_t>(window_bytes, end - position));
       file_->read(position, window_);

@@ -25,20 +25,20 @@ std::vector<ListBlock> cut_blocks(const TextFile& file, std::size_t number, List
     const bool cuts_line = dialect.kind == ListKind::lines &&
                            window.find_first_of("\r\n") == std::string::npos && last != std::string::npos &&
                            last > window_bytes / 2;
-    block.end = cuts_line ? from + last + 1 : file.after_line(from, from + max_line_bytes);
-    if (block.end == from + max_line_bytes) file.fail_too_long(from);
+    block.end = cuts_line ? from + last + 1 : file.after_line(from);
     blocks.push_back(block);
     block.starts_within_line = cuts_line;
   }
   return blocks;
 }
 
+/// What one block adds to the counts of those above it.
 struct Tally {
   std::uint64_t members = 0;
   std::uint64_t clusters = 0;
   std::vector<std::string> names;
   std::vector<Key> centroids;
-  std::uint64_t named = 0;
+  std::uint64_t named_clusters = 0;
 };
 
 std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock> blocks, ListDialect dialect,
@@ -51,11 +51,10 @@ std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock>
   execution.for_each(blocks.size(), [&](std::size_t task, unsigned worker) {
     Members& members = workers[worker].members;
     members.split(file, {blocks[task].begin, blocks[task].end}, blocks[task].starts_within_line, dialect);
-    Tally tally{members.ids.size(), members.clusters, {}, members.centroids};
+    Tally tally{members.ids.size(), members.clusters, {}, members.centroids, members.names};
     for (const Members::Run& run : members.runs) {
       if (members.names > 0 && run.number > 0) tally.names.emplace_back(run.name);
     }
-    tally.named = members.names;
     tallies[task] = std::move(tally);
     execution.report({"scanning text", blocks[task].end, file.size()});
   });
@@ -131,7 +130,7 @@ ListIndex index_lists(const TextFiles& files, ListDialect dialect, const Executi
       if (tally.members > 0) index.blocks.push_back(std::move(block));
       index.members += tally.members;
       clusters += static_cast<Key>(tally.clusters);
-      names += static_cast<Key>(tally.named);
+      names += static_cast<Key>(tally.named_clusters);
       if (!tally.names.empty()) name = tally.names.back();
     }
     if (names > 0 && names != clusters)

@@ -55,7 +55,7 @@ class ListReader final : public ColumnReader {
     block_ = SIZE_MAX;
     members_.split(file_.value(), {block.begin, block.end}, block.starts_within_line, lists_.index.dialect);
     if (members_.ids.size() != lists_.end_of(number) - block.first_member)
-      throw Error(lists_.files->name(block.file) + " changed while it was being read");
+      throw_changed(lists_.files->name(block.file));
     block_ = number;
     if (gives_ids_) return;
     names_.clear();

@@ -45,8 +45,10 @@ void Members::split(const TextFile& file, Range bytes, bool starts_within_line, 
         fail(line.data(), "the comment or blank line is too long");
     } else if (dialect.kind == ListKind::lines) {
       add_list(fields, goes_on);
+    } else if (dialect.kind == ListKind::cdhit) {
+      add_cdhit_line(line);
     } else {
-      dialect.kind == ListKind::cdhit ? add_cdhit_line(line) : add_vsearch_row(fields);
+      add_vsearch_row(fields);
     }
   }
 }
@@ -59,7 +61,7 @@ Members::Fields Members::find_starts(ListDialect dialect) {
   const std::string_view view(own.data(), own.size());
   const auto holds = [&](char byte) { return view.find(byte) != std::string_view::npos; };
   file_->read(place_.begin, own);
-  if (holds('\0')) fail(&own[view.find('\0')], "it holds a NUL byte, so the file is damaged or is not text");
+  if (holds('\0')) fail(&own[view.find('\0')], nul_problem);
   if (holds('\r')) std::ranges::replace(own, '\r', '\n');
   if (dialect.separator == ' ' && holds('\t')) std::ranges::replace(own, '\t', ' ');
   may_have_names_ = holds(':') || holds('>');

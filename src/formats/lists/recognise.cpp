@@ -83,7 +83,8 @@ std::pair<std::string_view, Key> split_number(std::string_view word) {
           plain_number(word.substr(std::min(word.find_first_not_of('0', digits), word.size() - 1)))};
 }
 
-bool starts_with_hit(std::string_view text) {
+/// True if the first line is a row of a .uc file: the first centroid, or a sequence with no hit.
+bool starts_with_vsearch_row(std::string_view text) {
   constexpr std::ptrdiff_t tabs = 9;
   const std::string_view line = text.substr(0, text.find('\n'));
   return std::ranges::count(line, '\t') == tabs &&
@@ -131,7 +132,7 @@ class Judge {
       return line.fields.size() == lines_.back().fields.size();
     });
     const bool may_have_title = (is_even_below_top && lines_.size() > 2) || starts_with_phrase();
-    const Cells cells = look_at_cells();
+    const CellKinds cells = cell_kinds();
     if (cells.repeat)
       return is_mostly_even || is_even_below_top || lines_repeat() ? Verdict::table : Verdict::either;
     const bool is_mixed = cells.numbers && cells.words;
@@ -139,7 +140,7 @@ class Judge {
     return usual_lines_ == lines_.size() || may_have_title || is_mixed ? Verdict::either : Verdict::lists;
   }
 
-  [[nodiscard]] bool has_repeats() const { return look_at_cells().repeat; }
+  [[nodiscard]] bool has_repeats() const { return cell_kinds().repeat; }
 
   /// True if the lines start with OG1, OG2 and so on, and nothing else in them is like that.
   [[nodiscard]] bool may_have_bare_names() const {
@@ -158,19 +159,21 @@ class Judge {
   }
 
  private:
-  struct Cells {
+  struct CellKinds {
     bool repeat = false;
     bool numbers = false;
     bool words = false;
     bool gaps = false;
   };
 
-  [[nodiscard]] Cells look_at_cells() const {
-    Cells cells;
+  [[nodiscard]] CellKinds cell_kinds() const {
+    CellKinds cells;
     std::unordered_set<std::string_view> seen;
     for (const Line& line : lines_) {
       for (const std::string& cell : line.fields) {
-        (cell.empty() ? cells.gaps : is_number(cell) ? cells.numbers : cells.words) = true;
+        cells.gaps |= cell.empty();
+        cells.numbers |= is_number(cell);
+        cells.words |= !cell.empty() && !is_number(cell);
         if (!cell.empty() && !seen.insert(cell).second) return {.repeat = true};
       }
     }
@@ -213,11 +216,9 @@ std::optional<ListDialect> recognise_lists(const TextFile& file, const Opening& 
   if (opening.lists_option.empty()) return std::nullopt;
   const Glimpse glimpse = glimpse_of(file);
   if (glimpse.text.starts_with(">Cluster ")) return ListDialect{ListKind::cdhit, no_separator};
-  if (file.name().ends_with(".uc") || starts_with_hit(glimpse.text))
+  if (file.name().ends_with(".uc") || starts_with_vsearch_row(glimpse.text))
     return ListDialect{ListKind::vsearch, '\t'};
-  const bool has_column =
-      std::ranges::any_of(opening.names, [](const auto& name) { return name.has_value(); });
-  if (has_column && !opening.are_lists) return std::nullopt;
+  if (opening.names_a_column() && !opening.are_lists) return std::nullopt;
 
   ListDialect dialect{ListKind::lines, separator_of(glimpse.text)};
   const Judge judge(glimpse, dialect.separator);

@@ -1,8 +1,8 @@
 #include "formats/text/blocks.hpp"
 
-#include "formats/text/head.hpp"
-
 #include <algorithm>
+
+#include "formats/text/head.hpp"
 
 namespace clustcmp {
 namespace {
@@ -11,8 +11,7 @@ BlockGuess guess_block(const TextFile& file, std::uint64_t from, std::uint64_t t
                        const Dialect& dialect, Cells& cells) {
   const std::uint64_t begin = is_first ? from : file.after_line(from - 1, to);
   if (begin >= to) return {};
-  BlockGuess guess{{begin, file.after_line(to - 1, to + max_line_bytes)}};
-  if (guess.block.end == to + max_line_bytes) file.fail_too_long(to - 1);
+  BlockGuess guess{{begin, file.after_line(to - 1)}};
   guess.is_whole = !split_block(file, guess.block, dialect, cells);
   guess.block.rows = cells.rows();
   guess.block.is_regular = cells.is_regular();
@@ -45,8 +44,7 @@ std::string read_head(const TextFile& file) {
   constexpr std::size_t least_bytes = std::size_t{32} << 10;
   constexpr std::size_t most_bytes = std::size_t{4} << 20;
   for (std::size_t size = least_bytes;; size *= 2) {
-    const std::uint64_t end = file.after_line(size, size + max_line_bytes);
-    if (end == size + max_line_bytes) file.fail_too_long(size);
+    const std::uint64_t end = file.after_line(size);
     std::string text = file.read(0, end);
     if (end == file.size() || size >= most_bytes || is_enough_for_a_head(text)) return text;
   }

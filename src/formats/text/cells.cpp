@@ -57,6 +57,7 @@ bool Cells::split_in_place(const Dialect& dialect, bool is_known_regular) {
     const std::uint32_t start = starts_[row * columns_];
     if (row > 0 && bytes_[start - 1] != '\n') return false;
     const unsigned char first = bytes_[start + (bytes_[start] == '"' ? 1 : 0)];
+    // Comments and empty rows start with #, a quote, a blank or the separator.
     const bool is_doubtful =
         first <= '#' || static_cast<char>(first) == dialect.separator || dialect.separator == ' ';
     if (is_doubtful && needs_rewriting(row, dialect.separator)) return false;
@@ -90,7 +91,7 @@ std::optional<SplitStop> Cells::rewrite(const Dialect& dialect) {
     if (!length) {
       stop = {offset, "a quote is not closed; write a quote inside a quoted value twice", true};
     } else if (offset + *length > first_nul) {
-      stop = {offset, "it holds a NUL byte, so the file is damaged or is not text"};
+      stop = {offset, nul_problem};
     } else if (is_row && !fits(fields, dialect)) {
       stop = {offset, misfit(fields.size(), dialect)};
     }

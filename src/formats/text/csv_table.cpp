@@ -1,6 +1,7 @@
 #include "formats/text/csv_table.hpp"
 
 #include <fmt/compile.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <ostream>
@@ -10,6 +11,7 @@
 #include "clustcmp/core/labels/csv_text.hpp"
 #include "clustcmp/core/labels/number_text.hpp"
 #include "formats/files/output_file.hpp"
+#include "formats/saved_table.hpp"
 
 namespace clustcmp {
 namespace {
@@ -34,7 +36,11 @@ Labels csv_fields(const Labels& labels, const fs::path& path) {
   std::string field;
   for (ClusterId cluster = 0; cluster < labels.size(); ++cluster) {
     field.clear();
-    marked ? append_csv_text(field, labels.text(cluster), true) : append_csv_label(field, labels, cluster);
+    if (marked) {
+      append_csv_text(field, labels.text(cluster), true);
+    } else {
+      append_csv_label(field, labels, cluster);
+    }
     if (field.find('\0') != std::string::npos) {
       throw Error(
           fmt::format("cannot write {}: a label holds a zero byte; save the table as .h5", path.string()));
@@ -45,15 +51,16 @@ Labels csv_fields(const Labels& labels, const fs::path& path) {
 }
 
 void write_csv(std::ostream& out, const Matrix<Count>& counts, const Labels& rows, const Labels& columns) {
-  constexpr std::size_t longest_count = 21;
-  Buffer<char> lines(1 << 18);
+  constexpr std::size_t longest_count = 21;  // with its line end
+  constexpr std::size_t buffer_bytes = 1 << 18;
+  Buffer<char> lines(buffer_bytes);
   char* end = lines.data();
   const auto flush = [&](std::size_t room) {
     out.write(lines.data(), end - lines.data());
     lines.resize(std::max(lines.size(), room));
     end = lines.data();
   };
-  out << "reference,candidate,count\n";
+  out << fmt::format("{}\n", fmt::join(saved_columns, ","));
   for (ClusterId row = 0; row < counts.rows() && out; ++row) {
     const std::string_view reference = rows.text(row);
     counts.row(row).for_each([&](ClusterId column, Count count) {
@@ -77,7 +84,8 @@ void append_cell(std::string& line, const SheetColumn& column, std::size_t row) 
   if (column.is_filled[row] == 0) return;
   if (column.type == SheetColumn::Type::text) return append_csv_text(line, column.text(row));
   if (column.type == SheetColumn::Type::real) return append(std::bit_cast<double>(word));
-  column.type == SheetColumn::Type::integer ? append(static_cast<Key>(word)) : append(word);
+  if (column.type == SheetColumn::Type::integer) return append(static_cast<Key>(word));
+  append(word);
 }
 
 }  // namespace

@@ -73,21 +73,22 @@ bool spaces_separate(const Trial& trial, std::span<const std::string> names, con
   if (std::ranges::any_of(names, names_a_part) || std::ranges::all_of(trial.lines, &Line::quoted))
     return true;
   bool all_numeric = lines > 1;
-  bool starts_with_ids = false;
+  bool head_shows_ids = false;
   for (std::size_t column = 0; column < first_line.size(); ++column) {
     all_numeric = all_numeric && is_numeric(trial, column);
-    starts_with_ids = starts_with_ids || are_nearly_all(distinct_values(trial, column), lines);
+    head_shows_ids = head_shows_ids || are_nearly_all(distinct_values(trial, column), lines);
   }
-  if (all_numeric || !starts_with_ids || lines <= trial.others) return all_numeric;
+  if (all_numeric || !head_shows_ids || lines <= trial.others) return all_numeric;
 
   const std::vector<WordColumn> words = find_words(first_line);
   const auto ids = std::ranges::find_if(words, &WordColumn::holds_ids);
-  std::size_t telling = 0;
+  std::size_t informative_columns = 0;
   for (std::size_t column = 0; column < words.size(); ++column)
-    telling += words[column].varies || !is_word(first_line[column]) ? 1 : 0;
+    informative_columns += words[column].varies || !is_word(first_line[column]) ? 1 : 0;
   if (ids == words.end()) return false;
-  if (telling > 1 || std::ranges::count(names, "1") > 0 || !are_like_ids(trial, ids - words.begin()))
-    return telling > 1;
+  if (informative_columns > 1 || std::ranges::count(names, "1") > 0 ||
+      !are_like_ids(trial, ids - words.begin()))
+    return informative_columns > 1;
   throw UnclearLine{
       trial.lines.front().begin,
       "each line may be an id beside the same label, or a label of its own; name the labels' column, as "

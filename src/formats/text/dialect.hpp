@@ -9,7 +9,8 @@ namespace clustcmp {
 
 /// Ids with a few repeats are still ids, so that they are refused rather than read into the labels.
 [[nodiscard]] constexpr bool are_nearly_all(std::uint64_t distinct, std::uint64_t values) {
-  return distinct >= values - values / 16;
+  constexpr std::uint64_t values_per_repeat = 16;
+  return distinct >= values - values / values_per_repeat;
 }
 
 /// What one of the words of every line is like, over all files.

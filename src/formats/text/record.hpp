@@ -13,6 +13,8 @@ namespace clustcmp {
 using Separator = char;
 inline constexpr Separator no_separator = '\n';
 
+inline constexpr const char* nul_problem = "it holds a NUL byte, so the file is damaged or is not text";
+
 struct RawField {
   std::string_view raw;  // between its quotes, or else without the blanks around it
   bool quoted = false;

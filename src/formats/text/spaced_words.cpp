@@ -35,6 +35,7 @@ struct WordTally {
     varies = varies || other.varies;
   }
 
+  /// A sample of less than half its due size has missed values that repeat a lot.
   [[nodiscard]] bool holds_ids(std::uint64_t one_in) const {
     return are_nearly_all(hashes.size(), sampled) && (2 * sampled + 1) * one_in >= lines;
   }

@@ -5,6 +5,7 @@
 #include "columns/excerpt.hpp"
 #include "columns/text_reader.hpp"
 #include "formats/names.hpp"
+#include "formats/saved_table.hpp"
 #include "formats/text/csv_table.hpp"
 #include "formats/text/text_column.hpp"
 #include "ranks/gather.hpp"
@@ -15,22 +16,23 @@ namespace {
 /// A field's key is its column's place, from 0.
 class TextStore final : public Store {
  public:
-  /// `has_header` is nothing while that is open.
+  /// `has_header` is nothing until that is settled. `lists_option` is empty if it would not help.
   TextStore(const std::shared_ptr<const TextTable>& table, const ReadOptions& options, const Ranks& ranks,
-            std::optional<bool> has_header)
+            std::string lists_option, std::optional<bool> has_header)
       : table_(*table),
         layout_(table->index().layout),
         options_(options),
         ranks_(ranks),
-        is_open_(!has_header),
+        lists_option_(std::move(lists_option)),
+        may_lack_header_(!has_header),
         headers_(has_header.value_or(true) ? layout_.first_line : layout_.header_above),
         rows_(std::make_shared<TextRows>(table, has_header.value_or(true))),
-        is_saved_(headers_.size() == 3 && Store::is_saved_table()) {}
+        is_saved_(columns() == saved_columns.size() && Store::is_saved_table()) {}
 
   std::string description() const override { return table_.description(); }
   bool is_table() const override { return true; }
   bool is_saved_table() const override { return is_saved_; }
-  bool may_lack_header() const override { return is_open_; }
+  bool may_lack_header() const override { return may_lack_header_; }
 
   std::vector<Field> fields() const override {
     std::vector<Field> fields(columns());
@@ -40,7 +42,7 @@ class TextStore final : public Store {
 
   /// While the first line may be data, a number can only be a column's number.
   std::optional<Field> find(const std::string& name) const override {
-    const std::span<const std::string> headers(headers_.data(), is_open_ ? 0 : headers_.size());
+    const std::span<const std::string> headers(headers_.data(), may_lack_header_ ? 0 : headers_.size());
     const bool is_exact = std::ranges::count(headers, name) > 0;
     const auto matches = [&](std::string_view header) {
       return is_exact ? header == name : same_name(header, name);
@@ -58,7 +60,8 @@ class TextStore final : public Store {
   ColumnPtr column(const std::string& key, ReadAs use) const override {
     const std::size_t column = std::stoul(key);
     CellRules rules{use};
-    if (use == ReadAs::labels && is_saved_) rules = {use, nullptr, true, is_marked(key)};
+    if (use == ReadAs::labels && is_saved_)
+      rules = {.use = use, .is_saved = true, .is_verbatim = is_marked(key)};
     if (use == ReadAs::labels && !is_saved_) rules.missing = &options_.missing;
     return text_column(rows_, column,
                        columns() == 1 ? description() : description() + ":" + field(column).name, rules);
@@ -71,13 +74,14 @@ class TextStore final : public Store {
     if (name)
       return fmt::format("{} has no column '{}'; its columns are {}", description(), *name,
                          list_choices(choices));
-    return fmt::format(
-        "{0} has {1} columns{2}; give {4} or {5} if each line lists a cluster's members, or give the labels "
-        "as "
-        "{0}:NAME, by header or number: {3}",
-        description(), columns(), rows_->size() == 0 ? ", in one line (write one label a line)" : "",
-        list_choices(choices), options_.wording.flag("lists-reference"),
-        options_.wording.flag("lists-candidate"));
+    const std::string as_lists = lists_option_.empty()
+                                     ? ""
+                                     : fmt::format("give {} if each line lists a cluster's members, or ",
+                                                   options_.wording.flag(lists_option_));
+    return fmt::format("{0} has {1} columns{2}; {3}choose one as {0}:NAME, by header or number: {4}",
+                       description(), columns(),
+                       rows_->size() == 0 ? ", in one line (write one value a line)" : "", as_lists,
+                       list_choices(choices));
   }
 
   std::vector<FirstLine> first_lines() const override {
@@ -98,7 +102,7 @@ class TextStore final : public Store {
           .fail(*layout_.unclear_title, "it may be a title or an item; start a title with #, or give " +
                                             options_.wording.flag("no-header"));
     }
-    return std::make_shared<TextStore>(rows_->table, options_, ranks_, is_header);
+    return std::make_shared<TextStore>(rows_->table, options_, ranks_, lists_option_, is_header);
   }
 
   bool has_bare_words(const std::string& key) const override {
@@ -133,7 +137,7 @@ class TextStore final : public Store {
     const std::string number = std::to_string(column + 1);
     if (headers_.empty()) return {std::to_string(column), number};
     const std::string& header = headers_[column];
-    return {std::to_string(column), header.empty() || is_open_ ? number : header, header,
+    return {std::to_string(column), header.empty() || may_lack_header_ ? number : header, header,
             column == 0 && columns() > 1 && (header.empty() || header == "Unnamed: 0")};
   }
 
@@ -151,7 +155,8 @@ class TextStore final : public Store {
   const Layout& layout_;
   const ReadOptions& options_;
   const Ranks& ranks_;
-  bool is_open_;
+  std::string lists_option_;
+  bool may_lack_header_;
   const std::vector<std::string>& headers_;
   std::shared_ptr<const TextRows> rows_;
   bool is_saved_;
@@ -164,6 +169,7 @@ StorePtr open_text_table(const Opening& opening, std::shared_ptr<const TextFiles
   const Layout& layout = table->index().layout;
   const bool is_known = layout.holds_name || !layout.header_above.empty();
   return std::make_shared<TextStore>(table, opening.options, opening.ranks,
+                                     opening.names_a_column() ? "" : opening.lists_option,
                                      is_known ? std::optional(layout.holds_name) : std::nullopt);
 }
 

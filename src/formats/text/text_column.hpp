@@ -24,7 +24,7 @@ struct CellRules {
   ReadAs use = ReadAs::cells;
   const MissingWords* missing = nullptr;  // the bare words that are no label
   bool is_saved = false;                  // labels lose the ' that keeps spreadsheets from running them
-  bool is_verbatim = false;
+  bool is_verbatim = false;               // labels stay text, even if all look like numbers
 };
 
 [[nodiscard]] ColumnPtr text_column(std::shared_ptr<const TextRows> rows, std::size_t column,

@@ -50,6 +50,12 @@ std::uint64_t TextFile::after_line(std::uint64_t offset, std::uint64_t limit) co
   return std::min(limit, size());
 }
 
+std::uint64_t TextFile::after_line(std::uint64_t offset) const {
+  const std::uint64_t end = after_line(offset, offset + max_line_bytes);
+  if (end == offset + max_line_bytes) fail_too_long(offset);
+  return end;
+}
+
 void TextFile::fail(std::uint64_t offset, std::string_view problem) const {
   std::uint64_t line = 1;
   char previous = 0;
@@ -73,7 +79,7 @@ TextFiles::Copy TextFiles::unpacked(const InputFile& file) const {
 }
 
 TextFiles::Copy TextFiles::piped(const std::string& path) const {
-  const InputFile pipe(path);
+  const InputFile pipe = inputs_.open_stream(path);
   const auto spool = std::make_shared<Spool>();
   const Range bytes = append_text(*spool, path, [&](std::span<char> buffer) {
     const ssize_t count = ::read(pipe.descriptor(), buffer.data(), buffer.size());

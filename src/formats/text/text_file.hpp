@@ -24,6 +24,8 @@ class TextFile {
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
   /// Where the line that holds `offset` is over. If that is past `limit`, it may return `limit`.
   [[nodiscard]] std::uint64_t after_line(std::uint64_t offset, std::uint64_t limit) const;
+  /// The same, but throws Error if the line goes on for max_line_bytes.
+  [[nodiscard]] std::uint64_t after_line(std::uint64_t offset) const;
 
   /// Throws Error, naming the line that holds `offset`.
   [[noreturn]] void fail(std::uint64_t offset, std::string_view problem) const;

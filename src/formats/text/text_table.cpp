@@ -28,7 +28,7 @@ const Cells& TextTable::Cache::cells(std::size_t block, bool is_only_reader) {
   entry.block = SIZE_MAX;
   if (split_block(file(place.file), place, table_.index_.layout.dialect, entry.cells) ||
       entry.cells.rows() != place.rows)
-    throw Error(table_.files_->name(place.file) + " changed while it was being read");
+    throw_changed(table_.files_->name(place.file));
   entry.block = block;
   return entry.cells;
 }

@@ -50,7 +50,8 @@ Range gunzip(const InputFile& file, Spool& spool) {
       if (stream.avail_in == 0) {
         packed = file.text_at(offset, spooled_bytes);
         stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-        offset += stream.avail_in = packed.size();
+        stream.avail_in = packed.size();
+        offset += packed.size();
       }
       if (status == Z_STREAM_END && (stream.avail_in == 0 || *stream.next_in == 0)) break;
       if (status == Z_STREAM_END) inflateReset(&stream);
