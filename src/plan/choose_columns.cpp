@@ -1,7 +1,6 @@
 #include "plan/choose_columns.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,15 +11,6 @@
 
 namespace clustcmp {
 namespace {
-
-/// A store's fields, less those that are taken or that --id names.
-std::vector<Field> free_fields(const Survey& survey, std::size_t store) {
-  std::vector<std::string> keys = survey.taken(store);
-  for (const Field& field : survey.named_ids(store)) keys.push_back(field.key);
-  std::vector<Field> fields = survey.store(store).fields();
-  std::erase_if(fields, [&](const Field& field) { return std::ranges::count(keys, field.key) > 0; });
-  return fields;
-}
 
 class Chooser {
  public:
@@ -85,19 +75,24 @@ class Chooser {
     for (const OpenSource& source : candidates_) {
       if (source.name && !has_many) survey_.take(choose_once(source));
     }
-    std::vector<ChosenColumn> first;
+    std::vector<ChosenColumn> reference_matches;
     if (sources_.purpose == Purpose::matrix && is_glob_name(sources_.reference))
-      expand(sources_.reference, first);
+      expand(sources_.reference, reference_matches);
     plan_.notes.clear();
-    ChosenColumns chosen{first.empty() ? choose_once(sources_.reference) : first.front()};
+    ChosenColumns chosen{reference_matches.empty() ? choose_once(sources_.reference)
+                                                   : reference_matches.front()};
     for (const extra::Kind kind : extra::all) {
       if (const std::optional<OpenSource>& source = sources_.extras[kind])
         chosen.extras[kind] = choose_once(*source);
     }
-    for (const OpenSource& source : candidates_)
-      has_many&& is_glob_name(source) ? expand(source, chosen.candidates)
-                                      : chosen.candidates.push_back(choose_once(source));
-    for (const ChosenColumn& column : first) survey_.take(column);
+    for (const OpenSource& source : candidates_) {
+      if (has_many && is_glob_name(source)) {
+        expand(source, chosen.candidates);
+      } else {
+        chosen.candidates.push_back(choose_once(source));
+      }
+    }
+    for (const ChosenColumn& column : reference_matches) survey_.take(column);
     survey_.take(chosen.reference);
     for (const std::optional<ChosenColumn>& column : chosen.extras) {
       if (column) survey_.take(*column);
@@ -119,7 +114,7 @@ class Chooser {
     const std::string name = source.name.value_or("");
     const std::string glob = name.substr(!store.is_table() && name.starts_with('/') ? 1 : 0);
     const std::string path = source.argument.substr(0, source.argument.size() - glob.size());
-    const std::vector<Field> fields = free_fields(survey_, source.store);
+    const std::vector<Field> fields = survey_.free_fields(source.store);
     const std::vector<ColumnFacts> facts = store.is_table() && glob.starts_with('*')
                                                ? survey_.facts(source.store, fields)
                                                : std::vector<ColumnFacts>();
@@ -154,8 +149,8 @@ class Chooser {
     std::map<std::size_t, Top> tops;
     for (const std::size_t store : stores)
       tops[store] = judge_top(survey_.facts(store), survey_.taken(store));
-    const auto is_clear = [&](std::size_t store) {
-      return !tops.contains(store) || tops[store] <= Top::data;
+    const auto has_clear_top = [&](std::size_t store) {
+      return !tops.contains(store) || is_clear(tops[store]);
     };
     std::map<std::size_t, bool> answers;
     for (const auto& [store, top] : tops) {
@@ -163,7 +158,8 @@ class Chooser {
           store == chosen.reference.source.store ? chosen.candidates[0] : chosen.reference;
       const std::size_t place = other.source.store;
       const std::vector<FirstLine> lines = survey_.store(place).first_lines();
-      Partner partner{lengths_of(place, other.field), place != store && !lines.empty(), !is_clear(place)};
+      Partner partner{lengths_of(place, other.field), place != store && !lines.empty(),
+                      !has_clear_top(place)};
       if (tops.contains(place) && tops[place] != Top::header) partner.first_line = lines[0].cells;
       if (tops.contains(place) && tops[place] == Top::header && !options_.header)
         partner.lengths.without_header = partner.lengths.with_header;
@@ -175,11 +171,10 @@ class Chooser {
   bool decide(std::size_t store, Top top, const ChosenColumn& other, Partner partner) {
     const std::vector<ColumnFacts> facts = survey_.facts(store);
     const Lengths lengths = lengths_of(store, facts.front().field);
-    const bool is_clear = top <= Top::data;
     // The option is about labels, so a file of features keeps its own answer.
-    if (options_.header && !(is_clear && survey_.taken(store).empty()))
+    if (options_.header && !(is_clear(top) && survey_.taken(store).empty()))
       return follow_option(*options_.header, top, lengths, partner);
-    if (is_clear) return top == Top::header;
+    if (is_clear(top)) return top == Top::header;
 
     SideFacts ids;
     if (other.source.store != store) ids = survey_.side(other, partner.lengths.with_header);
@@ -189,8 +184,8 @@ class Chooser {
     if (top != Top::unclear) return top == Top::header;
     const FirstLine line = survey_.store(store).first_lines().front();
     throw Error(fmt::format("{}: the first line, {}, may be a header or an item; give {} or {}", line.file,
-                            excerpt(fmt::to_string(fmt::join(line.cells, ","))),
-                            options_.wording.flag("header"), options_.wording.flag("no-header")));
+                            line_excerpt(line), options_.wording.flag("header"),
+                            options_.wording.flag("no-header")));
   }
 
   Survey& survey_;
@@ -212,7 +207,7 @@ ChosenColumn choose_column(Survey& survey, const OpenSource& source) {
   if (const std::vector<Field> fields = store.fields(); fields.size() == 1) return {source, fields.front()};
   if (!store.is_table()) throw Error(store.choice_message(std::nullopt));
   const std::vector<ColumnFacts> columns =
-      label_columns(survey.facts(source.store, free_fields(survey, source.store)));
+      label_columns(survey.facts(source.store, survey.free_fields(source.store)));
   if (columns.size() == 1) return {source, columns.front().field};
   std::string message = store.choice_message(std::nullopt);
   if (columns.size() == 2 && columns[0].profile().repeat && columns[1].profile().repeat) {

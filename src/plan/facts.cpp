@@ -12,6 +12,7 @@
 #include "clustcmp/core/labels/text_index.hpp"
 #include "columns/flat_columns.hpp"
 #include "columns/scan.hpp"
+#include "formats/names.hpp"
 #include "ranks/gather.hpp"
 
 namespace clustcmp {
@@ -206,6 +207,10 @@ void join_lists(std::span<TextList* const> lists, const Ranks& ranks) {
 
 }  // namespace
 
+bool is_declared_as_ids(const Field& field) {
+  return field.is_index || is_usual_id_name(field.header.value_or(""));
+}
+
 std::vector<ColumnFacts> ColumnFacts::of(const std::vector<std::pair<Field, ColumnPtr>>& columns,
                                          const Crew& crew) {
   if (columns.empty()) return {};
@@ -233,6 +238,12 @@ std::vector<ColumnFacts> ColumnFacts::of(const std::vector<std::pair<Field, Colu
   });
   join_lists(samples, crew.ranks);
   return all;
+}
+
+std::string ColumnFacts::matching_name() const {
+  std::string name = field.header.value_or(field.name);
+  for (char& byte : name) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return name;
 }
 
 const Profile& ColumnFacts::profile() const {
@@ -298,7 +309,7 @@ bool ColumnFacts::shares_values_with(const ColumnFacts& other) const {
   TextList values;
   for (const std::string_view text : profile().distinct) {
     const auto whole = by_value ? parse_whole_number(text) : std::nullopt;
-    whole ? values.append(fmt::to_string(*whole)) : values.append(text);
+    values.append(whole ? fmt::to_string(*whole) : std::string(text));
   }
   const std::size_t enough = std::max<std::size_t>(divide_up(values.views().size(), 4), 1);
   return find_texts(*combined_column({other.column}, {by_value}), values.views(), enough, {}, crew())

@@ -25,9 +25,12 @@ struct Profile {
   [[nodiscard]] bool numeric() const { return words == 0; }
   [[nodiscard]] bool mostly_empty() const { return 2 * empty > values; }
   [[nodiscard]] bool all_differ() const { return !repeat && !mostly_empty(); }
-  /// As ids with a few repeats.
+  /// Three in four, as ids with a few repeats do.
   [[nodiscard]] bool most_differ() const { return 4 * distinct.size() >= 3 * values && !mostly_empty(); }
 };
+
+/// True for the format's own ids, and for a header that is usual for ids.
+[[nodiscard]] bool is_declared_as_ids(const Field& field);
 
 /// The numbers of a column's rows.
 struct RowNumbers {
@@ -47,6 +50,8 @@ class ColumnFacts {
   ColumnPtr column;
 
   [[nodiscard]] std::string header() const { return field.header.value_or(""); }
+  /// What it is matched with another table's columns by: its header, or else its name, in lower case.
+  [[nodiscard]] std::string matching_name() const;
   [[nodiscard]] const std::string& description() const { return column->description(); }
   [[nodiscard]] const Crew& crew() const { return known_->crew; }
   [[nodiscard]] const Profile& profile() const;
@@ -60,6 +65,9 @@ class ColumnFacts {
   [[nodiscard]] bool starts_like(const ColumnFacts& other) const;
   /// Nothing unless it holds the numbers of its rows, in any order.
   [[nodiscard]] std::optional<RowNumbers> row_numbers() const;
+  [[nodiscard]] bool numbers_rows_in_order() const {
+    return profile().numbers_its_rows && row_numbers().value_or(RowNumbers()).in_order;
+  }
   /// False if less than a quarter of the shorter column's values are in the longer one.
   [[nodiscard]] bool shares_values_with(const ColumnFacts& other) const;
   /// True if its numbers are to be matched with those of `other` by value, so that 7.0 is 7.

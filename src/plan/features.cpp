@@ -7,6 +7,7 @@
 #include "columns/excerpt.hpp"
 #include "formats/names.hpp"
 #include "plan/choose_columns.hpp"
+#include "plan/positions.hpp"
 #include "plan/stored_order.hpp"
 
 namespace clustcmp {
@@ -15,9 +16,6 @@ namespace {
 /// A table's numeric columns that match `glob`, less those of labels and ids.
 std::vector<Field> feature_fields(Survey& survey, const std::string& glob, const PlannedFeatures& features,
                                   const std::array<ChosenColumn, 2>& sides, const Plan& plan) {
-  const std::vector<std::string> taken = survey.taken(features.store);
-  std::set<std::string> in_use(taken.begin(), taken.end());
-  for (const Field& field : survey.named_ids(features.store)) in_use.insert(field.key);
   std::set<std::string> joined_on;
   for (const std::optional<PlannedJoin>& join : {plan.join, features.rows.join}) {
     for (const IdColumns& ids : join ? std::vector{join->left, join->right} : std::vector<IdColumns>()) {
@@ -25,7 +23,7 @@ std::vector<Field> feature_fields(Survey& survey, const std::string& glob, const
     }
   }
   std::vector<Field> fields;
-  for (const ColumnFacts& column : survey.facts(features.store)) {
+  for (const ColumnFacts& column : survey.facts(features.store, survey.free_fields(features.store))) {
     const Field& field = column.field;
     const Profile& profile = column.profile();
     const bool is_named_as_labels =
@@ -33,7 +31,7 @@ std::vector<Field> feature_fields(Survey& survey, const std::string& glob, const
     const bool holds_ids =
         !profile.fractional && profile.all_differ() &&
         (profile.numbers_its_rows || is_usual_id_name(column.header()) || joined_on.contains(field.key));
-    const bool is_free = !field.is_index && !in_use.contains(field.key) && !is_named_as_labels && !holds_ids;
+    const bool is_free = !field.is_index && !is_named_as_labels && !holds_ids;
     if (is_free && profile.numbers > profile.words && matches_glob(glob, field.name)) fields.push_back(field);
   }
   return fields;

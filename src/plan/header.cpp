@@ -81,11 +81,11 @@ std::vector<std::set<std::string_view>> strange_words(std::span<const FirstLine*
   return strange;
 }
 
+}  // namespace
+
 std::string line_excerpt(const FirstLine& line) {
   return excerpt(fmt::to_string(fmt::join(line.cells, ",")));
 }
-
-}  // namespace
 
 Top judge_top(Facts columns, std::span<const std::string> labels) {
   const auto any = [&](auto test) { return std::ranges::any_of(columns, test); };

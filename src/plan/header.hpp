@@ -15,6 +15,11 @@ enum class Top {
   unclear,
 };
 
+[[nodiscard]] constexpr bool is_clear(Top top) { return top == Top::header || top == Top::data; }
+
+/// For messages.
+[[nodiscard]] std::string line_excerpt(const FirstLine& line);
+
 /// What the table itself shows.
 [[nodiscard]] Top judge_top(Facts columns, std::span<const std::string> labels);
 

@@ -3,12 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
-#include "columns/excerpt.hpp"
-#include "columns/flat_columns.hpp"
-#include "columns/scan.hpp"
 #include "formats/names.hpp"
 
 namespace clustcmp {
@@ -37,10 +32,7 @@ struct Contender {
   [[nodiscard]] bool is_declared() const {
     return claim <= Claim::usual_name || claim == Claim::numeric_index;
   }
-  [[nodiscard]] bool is_in_order() const {
-    return profile().numbers_its_rows && facts->row_numbers().value_or(RowNumbers()).in_order;
-  }
-  [[nodiscard]] bool is_shuffled() const { return facts->row_numbers() && !is_in_order(); }
+  [[nodiscard]] bool is_shuffled() const { return facts->row_numbers() && !facts->numbers_rows_in_order(); }
 };
 
 std::optional<Claim> claim_of(const ColumnFacts& column) {
@@ -68,18 +60,14 @@ std::vector<Contender> contenders(const SideFacts& side) {
   return all;
 }
 
-std::string matching_name(const ColumnFacts& column) {
-  std::string name = column.field.header.value_or(column.field.name);
-  for (char& byte : name) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return name;
-}
-
 struct Pair {
   Contender left;
   Contender right;
   bool is_named_alike = false;
 
-  [[nodiscard]] bool numbers_lines() const { return left.is_in_order() && right.is_in_order(); }
+  [[nodiscard]] bool numbers_lines() const {
+    return left.facts->numbers_rows_in_order() && right.facts->numbers_rows_in_order();
+  }
   [[nodiscard]] bool is_mixed() const { return left.is_text() != right.is_text(); }
   [[nodiscard]] Claim claim() const {
     const Claim weaker = std::max(left.claim, right.claim);
@@ -107,10 +95,10 @@ std::vector<Pair> pairs_of(std::span<const Contender> left, std::span<const Cont
   constexpr std::size_t strongest = 4;
   std::vector<std::string> right_names(right.size());
   std::ranges::transform(right, right_names.begin(),
-                         [](const Contender& side) { return matching_name(*side.facts); });
+                         [](const Contender& side) { return side.facts->matching_name(); });
   std::vector<Pair> pairs;
   for (std::size_t a = 0; a < left.size(); ++a) {
-    const std::string name = matching_name(*left[a].facts);
+    const std::string name = left[a].facts->matching_name();
     for (std::size_t b = 0; b < right.size(); ++b) {
       const Pair pair{left[a], right[b], name == right_names[b]};
       const bool are_strong = std::max(a, b) < strongest && left[a].claim != Claim::fractions;
@@ -131,8 +119,9 @@ std::optional<Pair> best_pair(std::span<const Pair> pairs, const InputOptions& o
     return pair.claim() == Claim::numbered_id || (pair.is_sure() && !pair.numbers_lines());
   };
   const bool has_rivals = std::ranges::count_if(pairs, is_sure) > 1;
-  // Each look takes a pass. check_positions finds any later column that has the same values in another order.
-  int looks_left = 6;
+  // Each unsure pair takes a pass. check_positions finds any later one with the same values in another order.
+  constexpr int most_unsure_pairs = 6;
+  int passes_left = most_unsure_pairs;
   for (const Pair& pair : pairs) {
     const ColumnFacts& left = *pair.left.facts;
     const ColumnFacts& right = *pair.right.facts;
@@ -140,7 +129,7 @@ std::optional<Pair> best_pair(std::span<const Pair> pairs, const InputOptions& o
       const bool is_cut_short = options.allows_one_sided() && left.column->size() != right.column->size();
       if (pair.claim() == Claim::numbered_id || is_cut_short) return pair;
     } else if (pair.is_sure() ? !has_rivals || left.shares_values_with(right)
-                              : looks_left-- > 0 && left.shares_values_with(right)) {
+                              : passes_left-- > 0 && left.shares_values_with(right)) {
       if (pair.claim() != Claim::rank) return pair;
       throw Error(fmt::format("{} and {} hold the row numbers in different orders, as ids or as ranks; {}",
                               left.description(), right.description(),
@@ -181,56 +170,11 @@ void check_not_reordered(std::span<const Contender> side, const Wording& wording
 }
 
 /// Lists of members are in an order of their own, which no other side is likely to share.
-void check_order_counts(std::span<const Contender> side, const Wording& wording) {
+void check_not_lists(std::span<const Contender> side, const Wording& wording) {
   for (const Contender& ids : side) {
-    if (!ids.facts->field.is_sorted_by_label || ids.is_in_order()) continue;
+    if (!ids.facts->field.is_sorted_by_label || ids.facts->numbers_rows_in_order()) continue;
     throw Error(fmt::format("the other side has no ids like {}; name them with {}, or give {}",
                             ids.facts->description(), wording.option("id"), wording.flag("by-position")));
-  }
-}
-
-[[noreturn]] void throw_other_order(const Column& a, const Column& b, const Wording& wording,
-                                    const Crew& crew) {
-  const std::uint64_t row = find_difference(a, b, crew).value_or(0);
-  throw Error(
-      fmt::format("{} and {} differ in row {} ({} and {}), so the items may be in different orders; name the "
-                  "ids with {}, or give {}",
-                  a.description(), b.description(), row + 1, excerpt(text_at(a, row)),
-                  excerpt(text_at(b, row)), wording.option("id"), wording.flag("by-position")));
-}
-
-/// Ids with repeats, or the most varied part of an id of several columns.
-std::vector<ColumnPtr> varied_columns(const SideFacts& side, const std::set<const ColumnFacts*>& done) {
-  constexpr std::size_t most_rows_a_value = 8;
-  std::vector<ColumnPtr> columns;
-  for (const ColumnFacts& column : side.others) {
-    const Profile& profile = column.profile();
-    if (done.contains(&column) || most_rows_a_value * profile.distinct.size() < profile.values ||
-        profile.distinct.size() < 2 || profile.fractional || column.row_numbers())
-      continue;
-    columns.push_back(combined_column({column.column}, {column.matches_by_value(column)}));
-  }
-  return columns;
-}
-
-/// Some of a side's columns, with their fingerprints.
-struct Printed {
-  std::span<const ColumnPtr> columns;
-  std::span<const Fingerprint> prints;
-};
-
-/// Whatever their names, two columns may not hold the same values in different orders.
-void check_varied_columns(Printed left, Printed right, const Wording& wording, const Crew& crew) {
-  std::map<std::uint64_t, const Column*> by_values;
-  std::set<std::uint64_t> orders;
-  for (std::size_t i = 0; i < right.columns.size(); ++i) {
-    by_values.emplace(right.prints[i].values, right.columns[i].get());
-    orders.insert(right.prints[i].order);
-  }
-  for (std::size_t i = 0; i < left.columns.size(); ++i) {
-    const auto same = by_values.find(left.prints[i].values);
-    if (same != by_values.end() && !orders.contains(left.prints[i].order))
-      throw_other_order(*left.columns[i], *same->second, wording, crew);
   }
 }
 
@@ -261,7 +205,7 @@ IdChoice choose_ids(const SideFacts& left, const SideFacts& right, const InputOp
   if (most_named == 1 && (left.named.empty() ? right : left).named[0].row_numbers())
     return {left.named, right.named};
   for (const auto& side : {lefts, rights}) check_not_reordered(side, options.wording);
-  for (const auto& side : {lefts, rights}) check_order_counts(side, options.wording);
+  for (const auto& side : {lefts, rights}) check_not_lists(side, options.wording);
   return {};
 }
 
@@ -289,57 +233,6 @@ PlannedJoin planned_join(const SideFacts& left, const SideFacts& right, const Id
   return join;
 }
 
-void check_positions(const SideFacts& left, const SideFacts& right, const IdChoice& choice,
-                     const Wording& wording) {
-  std::map<std::string, const ColumnFacts*> by_name;
-  for (const ColumnFacts& column : right.others) {
-    if (column.field.header) by_name.emplace(matching_name(column), &column);
-  }
-  std::vector<const ColumnFacts*> firsts;
-  std::set<const ColumnFacts*> named_alike;
-  std::array<std::vector<ColumnPtr>, 2> columns;
-  for (const ColumnFacts& a : left.others) {
-    const auto found = a.field.header ? by_name.extract(matching_name(a)) : decltype(by_name)::node_type();
-    if (!found) continue;
-    const ColumnFacts& b = *found.mapped();
-    named_alike.insert({&a, &b});
-    // Beside ids, a rank is a result like the labels. Other numbers may be the true ids of rows numbered
-    // anew.
-    const bool is_rank = choice.is_numbered || (a.profile().numbers_its_rows && b.profile().numbers_its_rows);
-    if (is_rank && a.row_numbers() && b.row_numbers()) continue;
-    firsts.push_back(&a);
-    columns[0].push_back(combined_column({a.column}, {a.matches_by_value(b)}));
-    columns[1].push_back(combined_column({b.column}, {a.matches_by_value(b)}));
-  }
-  const std::array varied{varied_columns(left, named_alike), varied_columns(right, named_alike)};
-  for (std::size_t side = 0; side < 2 && !varied[0].empty() && !varied[1].empty(); ++side)
-    columns[side].insert(columns[side].end(), varied[side].begin(), varied[side].end());
-  if (columns[0].empty()) return;
-  const Crew& crew = left.others.front().crew();
-  const std::array prints{fingerprints(columns[0], crew), fingerprints(columns[1], crew)};
-  const auto rest = [&](std::size_t side) {
-    return Printed{std::span(columns[side]).subspan(firsts.size()),
-                   std::span(prints[side]).subspan(firsts.size())};
-  };
-  check_varied_columns(rest(0), rest(1), wording, crew);
-  for (std::size_t i = 0; i < firsts.size(); ++i) {
-    const bool are_results = firsts[i]->profile().numeric() && prints[0][i].values != prints[1][i].values;
-    if (prints[0][i].order == prints[1][i].order || are_results) continue;
-    throw_other_order(*columns[0][i], *columns[1][i], wording, crew);
-  }
-}
-
-void check_one_id(Facts named, const Wording& wording) {
-  if (named.size() != 2 || !named[0].profile().all_differ() || !named[1].profile().all_differ()) return;
-  const Column& first = *named[0].column;
-  if (!named[0].shares_values_with(named[1]) || !find_difference(first, *named[1].column, named[0].crew()))
-    return;
-  throw Error(fmt::format(
-      "{} and {} may be the ids of one side each, but columns of one table go by row; drop {}, or save the "
-      "sides apart to join them",
-      named[0].description(), named[1].description(), wording.option("id")));
-}
-
 std::vector<std::string> naming_ids(const SideFacts& side) {
   std::vector<std::string> keys;
   for (const ColumnFacts& column : side.named) keys.push_back(column.field.key);
@@ -352,8 +245,8 @@ std::vector<std::string> naming_ids(const SideFacts& side) {
 std::optional<std::string> unused_ids(const SideFacts& side) {
   const auto are_ids = [](const ColumnFacts& column) {
     const Profile& profile = column.profile();
-    const bool is_declared = column.field.is_index || is_usual_id_name(column.header());
-    return profile.all_differ() && !profile.numbers_its_rows && (is_declared || !profile.numeric());
+    return profile.all_differ() && !profile.numbers_its_rows &&
+           (is_declared_as_ids(column.field) || !profile.numeric());
   };
   const auto ids = std::ranges::find_if(side.others, are_ids);
   return ids == side.others.end() ? std::nullopt : std::optional(ids->description());

@@ -30,13 +30,6 @@ struct IdChoice {
 [[nodiscard]] PlannedJoin planned_join(const SideFacts& left, const SideFacts& right, const IdChoice& ids,
                                        const InputOptions& options);
 
-/// For sides of one length that go by position. Throws Error if their other columns show different orders.
-void check_positions(const SideFacts& left, const SideFacts& right, const IdChoice& choice,
-                     const Wording& wording);
-
-/// For two sides in one table. Throws Error if the columns that --id names may be meant to join them.
-void check_one_id(Facts named, const Wording& wording);
-
 /// The description of what would have been a side's ids, if the other had some too.
 [[nodiscard]] std::optional<std::string> unused_ids(const SideFacts& side);
 

@@ -98,7 +98,7 @@ std::vector<ColumnFacts> label_columns(std::vector<ColumnFacts> columns) {
 GlobMatch judge_match(const ColumnFacts& column, bool is_first) {
   const Profile& profile = column.profile();
   if (!profile.all_differ()) return GlobMatch::candidate;
-  if (column.field.is_index || is_usual_id_name(column.header())) return GlobMatch::named_ids;
+  if (is_declared_as_ids(column.field)) return GlobMatch::named_ids;
   // Past the first column, whole numbers that all differ are a clustering into singletons.
   return is_first || !profile.numeric() || profile.fractional ? GlobMatch::likely_ids : GlobMatch::candidate;
 }

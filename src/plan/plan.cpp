@@ -11,6 +11,7 @@
 #include "plan/choose_columns.hpp"
 #include "plan/features.hpp"
 #include "plan/labels.hpp"
+#include "plan/positions.hpp"
 #include "plan/stored_order.hpp"
 
 namespace clustcmp {
@@ -34,30 +35,15 @@ class Planner {
     for (PlannedColumn& planned : plan_.candidates)
       planned.is_in_memory = sources.files[planned.store].empty();
     plan_.items = {size(reference_), size(candidate)};
-    if (options_.by_file) plan_.files = pair(reference_, candidate, sources, false);
+    if (options_.by_file) plan_.files = paired_files(reference_, candidate, sources, false);
     if (!options_.stack && !options_.by_file)
       check_not_image_sets(*survey_.column(reference_), *survey_.column(candidate), options_.wording);
-    const auto is_bare = [](const PlannedColumn& column) { return column.has_bare_words; };
-    if (!options_.missing.words().empty() && !is_bare(plan_.reference) &&
-        std::ranges::none_of(plan_.candidates, is_bare)) {
-      plan_.notes.push_back(
-          fmt::format("{} is for the bare words of text files; {} and {} leave out any label",
-                      options_.wording.option("missing"), options_.wording.option("ignore-reference"),
-                      options_.wording.option("ignore-candidate")));
-    }
-    for (const ChosenColumn* side : {&reference_, &candidate}) {
-      if (!survey_.store(side->source.store).is_saved_table()) continue;
-      plan_.is_saved_table = true;
-      if (options_.names_items)
-        throw Error(side->source.argument + " is a saved table, which has no items to list or to locate");
-      if (!counts)
-        survey_.take(
-            counts.emplace(choose_column(survey_, {side->source.argument, side->source.store, "count"})));
-    }
+    note_if_missing_is_unused();
+    take_saved_counts(candidate, counts);
     plan_.is_one_table = are_one_table(reference_, candidate);
     if (plan_.is_one_table) check_one_table(candidate, counts.has_value());
     plan_.join = line_up(reference_, candidate, true);
-    if (options_.by_file && !plan_.join) plan_.files = pair(reference_, candidate, sources, true);
+    if (options_.by_file && !plan_.join) plan_.files = paired_files(reference_, candidate, sources, true);
     if (options_.names_items && !plan_.join) find_shown_ids(candidate);
     for (const extra::Kind kind : extra::all) {
       if (const std::optional<ChosenColumn>& column = extras[kind])
@@ -80,6 +66,30 @@ class Planner {
       if (left.find(name) || right.find(name)) continue;
       throw Error(fmt::format("{} names the column '{}', which neither {} nor {} has",
                               options_.wording.option("id"), name, left.description(), right.description()));
+    }
+  }
+
+  void note_if_missing_is_unused() {
+    const auto is_bare = [](const PlannedColumn& column) { return column.has_bare_words; };
+    if (!options_.missing.words().empty() && !is_bare(plan_.reference) &&
+        std::ranges::none_of(plan_.candidates, is_bare)) {
+      plan_.notes.push_back(
+          fmt::format("{} is for the bare words of text files; {} and {} leave out any label",
+                      options_.wording.option("missing"), options_.wording.option("ignore-reference"),
+                      options_.wording.option("ignore-candidate")));
+    }
+  }
+
+  /// A saved table brings its own counts, unless others are given.
+  void take_saved_counts(const ChosenColumn& candidate, std::optional<ChosenColumn>& counts) {
+    for (const ChosenColumn* side : {&reference_, &candidate}) {
+      if (!survey_.store(side->source.store).is_saved_table()) continue;
+      plan_.is_saved_table = true;
+      if (options_.names_items)
+        throw Error(side->source.argument + " is a saved table, which has no items to list or to locate");
+      if (!counts)
+        survey_.take(
+            counts.emplace(choose_column(survey_, {side->source.argument, side->source.store, "count"})));
     }
   }
 
@@ -151,9 +161,11 @@ class Planner {
     }
     if (!are_sides || !options_.by_file) check_lengths(left, right);  // those are checked file by file
     if (size(left) != size(right)) return std::nullopt;
-    if (!options_.by_position) check_not_partitioned(left.field, sides[0], options_.wording);
-    if (!options_.by_position) check_not_partitioned(right.field, sides[1], options_.wording);
-    if (!options_.by_position) check_positions(sides[0], sides[1], ids, options_.wording);
+    if (!options_.by_position) {
+      check_not_partitioned(left.field, sides[0], options_.wording);
+      check_not_partitioned(right.field, sides[1], options_.wording);
+      check_positions(sides[0], sides[1], ids, options_.wording);
+    }
     std::vector<std::string> unused;
     for (const SideFacts& side : sides) {
       if (const auto column = unused_ids(side); column && !ids.is_numbered) unused.push_back(*column);
@@ -201,8 +213,8 @@ class Planner {
                             length_hint(left, b->size()), length_hint(right, a->size())));
   }
 
-  [[nodiscard]] PlannedFiles pair(const ChosenColumn& left, const ChosenColumn& right,
-                                  const OpenSources& sources, bool by_position) const {
+  [[nodiscard]] PlannedFiles paired_files(const ChosenColumn& left, const ChosenColumn& right,
+                                          const OpenSources& sources, bool by_position) const {
     return pair_files({survey_.column(left), survey_.column(right)},
                       {sources.files[left.source.store], sources.files[right.source.store]}, by_position,
                       options_.wording);
@@ -227,9 +239,9 @@ class Planner {
     const ChosenColumn& side = follows_candidate ? candidate : reference_;
     const bool is_by_file = options_.by_file && sources.files[column.source.store].size() > 1;
     const std::vector<Shape> files =
-        is_by_file ? pair(side, column, sources, false).shapes[1] : std::vector<Shape>();
+        is_by_file ? paired_files(side, column, sources, false).shapes[1] : std::vector<Shape>();
     const std::optional<PlannedJoin> join = line_up(side, column, false);
-    if (is_by_file && !join) std::ignore = pair(side, column, sources, true);
+    if (is_by_file && !join) std::ignore = paired_files(side, column, sources, true);
     plan_.extras.push_back({kind, planned, {follows_candidate, join}, files});
     if (kind != extra::counts && !follows_candidate && join && plan_.join &&
         (options_.all_items || options_.reference_sample)) {
@@ -258,12 +270,12 @@ void merge_last(std::vector<Plan>& plans) {
     return !plan.join && !plan.files && !plan.is_saved_table &&
            std::ranges::all_of(plan.extras, follows_reference);
   };
-  const auto gainsays = [&](const auto& header) {
+  const auto contradicts = [&](const auto& header) {
     return std::ranges::count(before.headers, std::pair(header.first, !header.second)) > 0;
   };
   if (!is_plain(last) || !is_plain(before) || last.is_one_table != before.is_one_table ||
       last.notes != before.notes || last.reference.key != before.reference.key ||
-      std::ranges::any_of(last.headers, gainsays) ||
+      std::ranges::any_of(last.headers, contradicts) ||
       before.candidates.size() + last.candidates.size() > most_candidates) {
     return;
   }

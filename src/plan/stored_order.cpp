@@ -47,11 +47,8 @@ void check_axes(Survey& survey, const ChosenColumn& left, const ChosenColumn& ri
 }
 
 void check_not_partitioned(const Field& field, const SideFacts& side, const Wording& wording) {
-  const auto shows_order = [](const ColumnFacts& column) {
-    return column.profile().numbers_its_rows && column.row_numbers().value_or(RowNumbers()).in_order;
-  };
-  if (!field.is_partitioned || std::ranges::any_of(side.named, shows_order) ||
-      std::ranges::any_of(side.others, shows_order))
+  if (!field.is_partitioned || std::ranges::any_of(side.named, &ColumnFacts::numbers_rows_in_order) ||
+      std::ranges::any_of(side.others, &ColumnFacts::numbers_rows_in_order))
     return;
   throw Error(
       fmt::format("{} is partitioned, which puts its rows in an order of their own; name ids that both sides "

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/names.hpp"
-
 namespace clustcmp {
 
 void Survey::settle_header(std::size_t store, bool is_header) {
@@ -24,6 +22,14 @@ std::vector<Field> Survey::named_ids(std::size_t store) const {
   for (const std::string& name : options_.id) {
     if (const std::optional<Field> field = stores_[store]->find(name)) fields.push_back(*field);
   }
+  return fields;
+}
+
+std::vector<Field> Survey::free_fields(std::size_t store) const {
+  std::vector<std::string> keys = taken(store);
+  for (const Field& field : named_ids(store)) keys.push_back(field.key);
+  std::vector<Field> fields = stores_[store]->fields();
+  std::erase_if(fields, [&](const Field& field) { return std::ranges::count(keys, field.key) > 0; });
   return fields;
 }
 
@@ -64,8 +70,7 @@ SideFacts Survey::side(const ChosenColumn& column, std::uint64_t size) {
   const std::vector<std::string> keys = taken(place);
   std::erase_if(others, [&, in_use = std::set(keys.begin(), keys.end())](const Field& field) {
     if (in_use.contains(field.key)) return true;
-    const bool is_declared = field.is_index || is_usual_id_name(field.header.value_or(""));
-    return !own.is_table() && !(is_declared && is_flat_array(place, field, size));
+    return !own.is_table() && !(is_declared_as_ids(field) && is_flat_array(place, field, size));
   });
   return {place, column.source.argument, size, facts(place, named), facts(place, others)};
 }

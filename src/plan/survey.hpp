@@ -30,6 +30,8 @@ class Survey {
   }
   /// The columns of a store that --id names.
   [[nodiscard]] std::vector<Field> named_ids(std::size_t store) const;
+  /// A store's fields, less those that are taken or that --id names.
+  [[nodiscard]] std::vector<Field> free_fields(std::size_t store) const;
   /// The facts of some columns of one length.
   [[nodiscard]] std::vector<ColumnFacts> facts(std::size_t store, const std::vector<Field>& fields);
   [[nodiscard]] std::vector<ColumnFacts> facts(std::size_t store) {

@@ -5,6 +5,7 @@
 #include "plan/header.hpp"
 #include "plan/ids.hpp"
 #include "plan/labels.hpp"
+#include "plan/positions.hpp"
 
 namespace clustcmp {
 namespace {
