@@ -11,7 +11,7 @@
 namespace clustcmp {
 namespace {
 
-constexpr std::align_val_t cache_line{64};
+constexpr std::align_val_t line_start{cache_line};
 constexpr std::size_t huge_page = std::size_t{1} << 21;
 // The free memory is looked up each time this much has been asked for, in one block or in many.
 constexpr std::size_t checked_bytes = std::size_t{32} << 20;
@@ -23,10 +23,10 @@ void check_room(std::size_t bytes) {
   if (std::max(bytes, checked_bytes) > available_memory_bytes()) throw std::bad_alloc();
 }
 
-/// Aligning is slow, and gains a small block nothing. Types that need it fill whole cache lines.
-bool is_small(std::size_t bytes) {
+/// Aligning is slow, and gains a small block nothing. Types that must be aligned fill whole cache lines.
+bool needs_no_alignment(std::size_t bytes) {
   constexpr std::size_t most_bytes = 512;
-  return bytes < most_bytes && bytes % static_cast<std::size_t>(cache_line) != 0;
+  return bytes < most_bytes && bytes % cache_line != 0;
 }
 
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
@@ -34,8 +34,8 @@ std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
-  if (is_small(bytes)) return ::operator new(bytes);
-  if (bytes < huge_page) return ::operator new(bytes, cache_line);
+  if (needs_no_alignment(bytes)) return ::operator new(bytes);
+  if (bytes < huge_page) return ::operator new(bytes, line_start);
   check_room(bytes);
   const std::size_t length = whole_pages(bytes);
   // One page more, so that an aligned block can be cut from it.
@@ -52,8 +52,8 @@ void* allocate_bytes(std::size_t bytes) {
 }
 
 void free_bytes(void* block, std::size_t bytes) noexcept {
-  if (is_small(bytes)) return ::operator delete(block);
-  if (bytes < huge_page) return ::operator delete(block, cache_line);
+  if (needs_no_alignment(bytes)) return ::operator delete(block);
+  if (bytes < huge_page) return ::operator delete(block, line_start);
   munmap(block, whole_pages(bytes));
 }
 

@@ -1,31 +1,28 @@
 #include "core/count/cell_piles.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <utility>
-
-#include "core/count/key_index.hpp"
 
 namespace clustcmp {
 namespace {
 
 constexpr std::size_t chunk_cells = ChunkPool::chunk_cells;
 
-/// A cheap hash will do, since uneven piles cost only time. It is independent of that in CellSums.
-std::size_t pile_of(const KeyedCell& cell) {
-  const std::uint64_t mixed = scrambled(cell.reference) + static_cast<std::uint64_t>(cell.candidate);
-  return scrambled(static_cast<Key>(mixed)) / (UINT64_MAX / CellPiles::pile_count + 1);
-}
-
 /// Piles grow in step. Their limits differ, so that they are not all at their tallest at once.
 std::size_t most_chunks(std::size_t pile, std::size_t summed_chunks) {
   constexpr std::size_t least_chunks = 16;
-  return (least_chunks + summed_chunks) * (24 + pile % 32) / 16;
+  constexpr double least_growth = 1.5;
+  constexpr double most_growth = 3.5;
+  const double growth =
+      std::lerp(least_growth, most_growth, static_cast<double>(pile) / CellPiles::pile_count);
+  return static_cast<std::size_t>(growth * static_cast<double>(least_chunks + summed_chunks));
 }
 
 // GCC drops a call to a function that only prefetches.
 [[gnu::always_inline]] inline void prefetch(Chunk chunk) {
   const auto bytes = std::as_bytes(chunk);
-  for (std::size_t line = 0; line < bytes.size(); line += 64) __builtin_prefetch(&bytes[line], 0, 2);
+  for (std::size_t line = 0; line < bytes.size(); line += cache_line) __builtin_prefetch(&bytes[line], 0, 2);
 }
 
 }  // namespace
@@ -58,10 +55,15 @@ void CellPiles::Dealer::finish() {
 }
 
 void CellPiles::Stack::sum_into(CellSums& sums) const {
-  sums.reset(summed_chunks * chunk_cells * 5 / 4);
+  constexpr double likely_growth = 1.25;
+  sums.reset(static_cast<std::size_t>(likely_growth * static_cast<double>(summed_chunks * chunk_cells)));
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     if (i + 1 < chunks.size()) prefetch(chunks[i + 1]);
-    i < summed_chunks ? sums.add_distinct(chunks[i]) : sums.add(chunks[i]);
+    if (i < summed_chunks) {
+      sums.add_distinct(chunks[i]);
+    } else {
+      sums.add(chunks[i]);
+    }
   }
 }
 

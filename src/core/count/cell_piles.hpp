@@ -5,6 +5,7 @@
 
 #include "clustcmp/core/base/execution.hpp"
 #include "core/count/chunk_pool.hpp"
+#include "core/count/key_index.hpp"
 
 namespace clustcmp {
 
@@ -13,6 +14,14 @@ namespace clustcmp {
 class CellPiles {
  public:
   static constexpr std::size_t pile_count = 1024;
+
+  /// A cheap hash will do, since uneven piles cost only time. But a pile's cells go on to CellSums and its
+  /// keys to a KeyIndex, and would all fall in one stretch of their slots if the hashes were related.
+  [[nodiscard]] static std::size_t pile_of(const KeyedCell& cell) {
+    constexpr std::uint64_t multiplier = 0xD6E8FEB86659FD93;  // odd, and not that of `scrambled`
+    const std::uint64_t mixed = scrambled(cell.reference) + static_cast<std::uint64_t>(cell.candidate);
+    return mixed * multiplier / (UINT64_MAX / pile_count + 1);
+  }
 
   /// One thread's way in.
   class Dealer {
@@ -51,7 +60,7 @@ class CellPiles {
 
     void sum_into(CellSums& sums) const;
   };
-  struct alignas(64) Pile {
+  struct alignas(cache_line) Pile {
     std::mutex mutex;
     Stack stack;
     bool being_summed = false;

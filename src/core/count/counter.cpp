@@ -54,7 +54,7 @@ class Counter::State {
   }
 
  private:
-  struct alignas(64) Worker {
+  struct alignas(cache_line) Worker {
     std::mutex counting;
     std::unique_ptr<Tally> tally;
   };

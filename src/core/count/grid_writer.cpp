@@ -15,7 +15,6 @@ constexpr std::size_t max_batches_bytes = std::size_t{64} << 20;
 constexpr std::size_t lanes = 4;
 constexpr std::size_t max_laned_bytes = 4096;
 constexpr std::size_t most_carries = 256;
-constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
@@ -30,7 +29,8 @@ GridWriter::GridWriter(Grid& grid, CellWriter& hashed, unsigned threads) : grid_
 }
 
 void GridWriter::add(std::span<const GridCell> cells) {
-  batches_ ? batches_->add(cells, std::bind_front(&GridWriter::count_batch, this)) : add_to_copy(cells);
+  if (!batches_) return add_to_copy(cells);
+  batches_->add(cells, std::bind_front(&GridWriter::count_batch, this));
 }
 
 void GridWriter::add(std::span<const GridCell> cells, std::span<const Count> counts) {

@@ -20,32 +20,40 @@ namespace clustcmp {
 /// Numbers keys in the order they are first inserted.
 class KeyIndex {
  public:
-  KeyIndex() { resize(16); }
+  KeyIndex() { resize(first_slots); }
 
   [[nodiscard]] const Buffer<Key>& keys() const { return keys_; }
 
   /// The key's number, or no_cluster.
   [[nodiscard]] ClusterId find(Key key) const { return slots_[slot_of(key)].number; }
 
-  void insert(Key key) {
+  /// Returns the key's number.
+  ClusterId insert(Key key) {
     Slot& slot = slots_[slot_of(key)];
-    if (slot.number != no_cluster) return;
-    slot = {key, static_cast<ClusterId>(keys_.size())};
+    if (slot.number != no_cluster) return slot.number;
+    const auto number = static_cast<ClusterId>(keys_.size());
+    slot = {key, number};
     keys_.push_back(key);
     // While it fits the cache the index is kept nearly empty, as a second probe is a mispredicted branch.
-    const std::size_t slots_per_key = slots_.size() < (1 << 18) ? 8 : 2;
+    const std::size_t slots_per_key = slots_.size() < cached_slots ? 8 : 2;
     if (keys_.size() * slots_per_key > slots_.size()) resize(slots_.size() * 2);
+    return number;
   }
 
+  /// Its high bits choose the slot. Scrambling once leaves some steps between keys in clumps.
+  [[nodiscard]] static std::uint64_t hash(Key key) { return scrambled(static_cast<Key>(scrambled(key))); }
+
  private:
+  static constexpr std::size_t first_slots = 16;
+  static constexpr std::size_t cached_slots = 1 << 18;
+
   struct Slot {
     Key key;
     ClusterId number;
   };
 
   [[nodiscard]] std::size_t slot_of(Key key) const {
-    std::size_t slot =
-        scrambled(static_cast<Key>(scrambled(key))) >> shift_;  // once leaves some steps in clumps
+    std::size_t slot = hash(key) >> shift_;
     while (slots_[slot].key != key && slots_[slot].number != no_cluster)
       slot = (slot + 1) & (slots_.size() - 1);
     return slot;

@@ -53,7 +53,7 @@ class StripeBatches {
 
  private:
   static constexpr std::size_t tray_size = 64;
-  struct alignas(64) Tray {
+  struct alignas(cache_line) Tray {
     Place places[tray_size];
   };
 

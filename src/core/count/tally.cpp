@@ -52,7 +52,8 @@ Tally::Outcome Tally::add(const Block& block, Grid* grid) {
 void Tally::add(std::span<const KeyedCell> cells, Grid& grid) {
   in_batches(cells, step, [&](auto part) {
     for (std::size_t i = 0; i < part.size(); ++i) {
-      run_references_[i] = part[i].reference, run_candidates_[i] = part[i].candidate,
+      run_references_[i] = part[i].reference;
+      run_candidates_[i] = part[i].candidate;
       run_lengths_[i] = part[i].count;
     }
     add(runs(part.size()), &grid);

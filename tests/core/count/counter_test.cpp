@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <set>
 
 #include "clustcmp/core/base/error.hpp"
+#include "core/count/cell_piles.hpp"
 #include "support/tables.hpp"
 
 namespace clustcmp::testing {
@@ -29,8 +31,9 @@ class ItemSource : public BlockSource {
       std::vector<Key> candidate;
       std::vector<Count> counts;
       for (const Item& item : std::span(items_).subspan(first, std::min(length, items_.size() - first))) {
-        reference.push_back(item.reference), candidate.push_back(item.candidate),
-            counts.push_back(item.count);
+        reference.push_back(item.reference);
+        candidate.push_back(item.candidate);
+        counts.push_back(item.count);
       }
       if (std::ranges::count(counts, 1) == std::ssize(counts)) counts.clear();
       const std::vector<std::int32_t> narrow(reference.begin(), reference.end());
@@ -146,6 +149,19 @@ TEST(Counter, SumsMillionsOfScatteredCells) {
                   counted.counts.arrays().weights[row] == rounds;
   }
   EXPECT_EQ(right_rows, rows);
+}
+
+// Beside one giant cluster, a pile's cells differ on one side alone.
+TEST(CellPiles, HoldKeysFromAllOverAKeyIndex) {
+  constexpr std::size_t stretches = 64;
+  for (const auto side : {&KeyedCell::reference, &KeyedCell::candidate}) {
+    std::set<std::uint64_t> reached;
+    for (KeyedCell cell{}; cell.*side < 1'000'000; ++(cell.*side)) {
+      if (CellPiles::pile_of(cell) == 0)
+        reached.insert(KeyIndex::hash(cell.*side) / (UINT64_MAX / stretches + 1));
+    }
+    EXPECT_EQ(reached.size(), stretches);
+  }
 }
 
 TEST(Counter, IsExactUpToTheLimitAndRefusesMore) {

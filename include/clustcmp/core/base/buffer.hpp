@@ -8,6 +8,8 @@
 
 namespace clustcmp {
 
+inline constexpr std::size_t cache_line = 64;
+
 /// All but small blocks start on a cache line, and large ones on a huge page. Throws std::bad_alloc if they
 /// would not fit in the memory that the process may use, which is sooner than the kernel would kill it.
 [[nodiscard]] void* allocate_bytes(std::size_t bytes);

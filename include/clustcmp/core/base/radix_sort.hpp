@@ -10,6 +10,7 @@
 
 #include "clustcmp/core/base/buffer.hpp"
 #include "clustcmp/core/base/execution.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp {
 namespace radix {
@@ -24,7 +25,10 @@ struct Digit {
   std::uint64_t high = 0;
   int shift = 0;
 
-  void cover(std::uint64_t key) { low = std::min(low, key), high = std::max(high, key); }
+  void cover(std::uint64_t key) {
+    low = std::min(low, key);
+    high = std::max(high, key);
+  }
   void fit(int bits) { shift = std::max(0, static_cast<int>(std::bit_width(high - low)) - bits); }
   [[nodiscard]] std::size_t of(std::uint64_t key) const { return (key - low) >> shift; }
   [[nodiscard]] std::size_t values() const { return of(high) + 1; }
@@ -72,7 +76,7 @@ void sort_parallel(T* values, T* spare, T* result, std::size_t count, KeyOf key_
                    const Execution& execution) {
   if (count < parallel_limit) return sort_serial(values, spare, result, count, key_of);
   const std::size_t grain = std::max(parallel_limit / 2, count / execution.threads() + 1);
-  std::vector<Digit> ranges((count + grain - 1) / grain);
+  std::vector<Digit> ranges(divide_up(count, grain));
   execution.for_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
     Digit range;
     for (std::size_t i = begin; i < end; ++i) range.cover(key_of(values[i]));
@@ -99,7 +103,7 @@ void sort_parallel(T* values, T* spare, T* result, std::size_t count, KeyOf key_
     std::size_t* next = places[begin / grain].data();
     for (std::size_t i = begin; i < end; ++i) {
       T* const place = spare + next[digit.of(key_of(values[i]))]++;
-      __builtin_prefetch(reinterpret_cast<char*>(place) + 128, 1);
+      __builtin_prefetch(reinterpret_cast<char*>(place) + 2 * cache_line, 1);
       *place = values[i];
     }
   });
