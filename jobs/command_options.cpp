@@ -67,7 +67,7 @@ Command command_of(const Arguments& arguments, std::size_t first_candidate) {
 
   InputOptions& options = request.options;
   if (auto words = arguments.list("missing")) options.missing = MissingWords(std::move(*words));
-  options.join_memory = arguments.number("join-memory", 0, UINT64_MAX);
+  options.join_memory = arguments.number("join-memory", 1, UINT64_MAX);
   if (const auto name = arguments.text("reference-sample")) options.reference_sample = find_sampling(*name);
   options.all_items = arguments.has("all-items");
   options.by_file = arguments.has("by-file");

@@ -15,7 +15,6 @@ namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
-constexpr unsigned max_threads = 4096;
 
 std::vector<Job> all_jobs() {
   return {compare_job(), generate_job(), sweep_job(), matrix_job(), reproduce_job()};

@@ -10,7 +10,6 @@
 namespace clustcmp::python {
 namespace {
 
-constexpr int max_threads = 4096;
 /// Smaller work is over too soon to pay for a thread, or to need stopping.
 constexpr std::uint64_t least_long_work = 1 << 16;
 constexpr std::chrono::milliseconds signal_check_interval(20);

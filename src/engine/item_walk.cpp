@@ -77,10 +77,10 @@ Shape block_shape(const Shape& lengths, std::uint64_t items) {
   return block;
 }
 
-/// A reader has one file open, so it would decode both again for every block that reached into two.
+/// A block that reached into two files would be copied. A reader has one open, so it would decode both again
+/// too.
 std::vector<std::uint64_t> seams_of(const std::vector<const Column*>& columns, const Shape& shape) {
   std::vector<std::uint64_t> seams{shape[0]};
-  if (shape.size() == 1) return seams;
   for (const Column* column : columns) {
     std::uint64_t items = 0;
     for (const Shape& file : column->file_shapes())

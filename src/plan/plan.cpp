@@ -74,7 +74,8 @@ class Planner {
     if (!options_.missing.words().empty() && !is_bare(plan_.reference) &&
         std::ranges::none_of(plan_.candidates, is_bare)) {
       plan_.notes.push_back(
-          fmt::format("{} is for the bare words of text files; {} and {} leave out any label",
+          fmt::format("{} is for the bare words of text files, and for words among numbers; {} and {} leave "
+                      "out any label",
                       options_.wording.option("missing"), options_.wording.option("ignore-reference"),
                       options_.wording.option("ignore-candidate")));
     }

@@ -1,83 +1,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
 #include <numeric>
 #include <tuple>
 
 #include "clustcmp/core/base/error.hpp"
-#include "clustcmp/core/pairing/checks.hpp"
-#include "support/tables.hpp"
+#include "support/pairings.hpp"
 
 namespace clustcmp::testing {
 namespace {
-
-using CellRule = std::function<Count(Count row, Count column)>;
-using RowCells = std::map<ClusterId, Count>;
-
-Matrix<Count> full_matrix(ClusterId rows, ClusterId columns, const CellRule& rule) {
-  MatrixBuilder builder(columns);
-  for (ClusterId row = 0; row < rows; ++row) {
-    std::vector<ClusterId> listed;
-    std::vector<Count> counts;
-    for (ClusterId column = 0; column < columns; ++column) {
-      if (const Count count = rule(row, column); count > 0) {
-        listed.push_back(column);
-        counts.push_back(count);
-      }
-    }
-    builder.append({{}, listed, counts});
-  }
-  return std::move(builder).finish();
-}
-
-Matrix<Count> sparse_matrix(ClusterId rows, ClusterId columns,
-                            const std::function<RowCells(ClusterId)>& rule) {
-  MatrixBuilder builder(columns);
-  for (ClusterId row = 0; row < rows; ++row) {
-    std::vector<ClusterId> listed;
-    std::vector<Count> counts;
-    for (const auto& [column, count] : rule(row)) {
-      listed.push_back(column);
-      counts.push_back(count);
-    }
-    builder.append({{}, listed, counts});
-  }
-  return std::move(builder).finish();
-}
-
-/// The counts times `scale`, which makes sums of them round.
-Matrix<double> real_matrix(const Matrix<Count>& counts, double scale) {
-  MatrixArrays<double> arrays{counts.columns()};
-  for (ClusterId row = 0; row < counts.rows(); ++row) {
-    counts.row(row).for_each([&](ClusterId column, Count count) {
-      arrays.columns.push_back(column);
-      arrays.weights.push_back(static_cast<double>(count) * scale);
-    });
-    arrays.starts.push_back(arrays.columns.size());
-  }
-  return Matrix<double>(std::move(arrays));
-}
-
-/// There is only one stable pairing, so the checkers decide everything. Returns the heaviest weight.
-template <class Weight>
-Weight expect_checked_pairings(const Matrix<Weight>& matrix) {
-  const Pairing<Weight> stable = stable_pairing(matrix);
-  EXPECT_TRUE(is_pairing_of(matrix, stable) && !find_blocking_pair(matrix, stable));
-  const Pairing<Weight> greedy = greedy_pairing(matrix);
-  EXPECT_TRUE(is_pairing_of(matrix, greedy) && greedy.column_of_row == stable.column_of_row);
-  const OptimalPairing<Weight> optimal = optimal_pairing(matrix);
-  EXPECT_TRUE(proves_maximum(matrix, optimal));
-  const Pairing<Weight> heaviest = heaviest_pairing(matrix, Execution(3));
-  EXPECT_TRUE(heaviest.column_of_row == optimal.pairing.column_of_row);
-  return heaviest.weight;
-}
-
-void expect_checked_in_both_types(const Matrix<Count>& counts, double scale = 0.1) {
-  const double weight = static_cast<double>(expect_checked_pairings(counts)) * scale;
-  EXPECT_NEAR(expect_checked_pairings(real_matrix(counts, scale)), weight, 1e-12 * weight);
-}
 
 TEST(Pairings, PassTheCheckersOnRandomTablesOfEveryShape) {
   std::mt19937_64 random(1);
@@ -128,73 +59,6 @@ TEST(Pairings, PassTheCheckersOnLargeSparseTables) {
   expect_checked_in_both_types(scattered(34'000, 34'000, 1, 1));       // all cells tie
   expect_checked_in_both_types(scattered(34'000, 200'000, 1, 3));      // most columns have one cell
   expect_checked_in_both_types(scattered(5000, 5000, 100'000, 1000));  // long paths, few ties
-}
-
-/// The optimal pairing's work, in cells read for each cell stored; it reports once for each 2^20. Each bound
-/// below is broken if the method that its test names is taken out.
-std::size_t passes_over(const Matrix<Count>& matrix, std::size_t cells) {
-  std::size_t reports = 0;
-  const Execution counting(1, [&](const Progress&) { ++reports; });
-  EXPECT_TRUE(proves_maximum(matrix, optimal_pairing(matrix, counting)));
-  return (reports << 20) / cells;
-}
-
-/// Five cells a row on average, each a row's part plus a column's part, but for one in `misfits`.
-Matrix<Count> additive_matrix(std::mt19937_64& random, ClusterId rows, ClusterId columns, Count row_parts,
-                              Count column_parts, Count misfits) {
-  std::vector<Count> parts(columns);
-  for (Count& part : parts) part = random() % column_parts;
-  return sparse_matrix(rows, columns, [&](ClusterId) {
-    RowCells cells;
-    const Count own = 1 + random() % row_parts;
-    for (Count cell = 1 + random() % 9; cell-- > 0;) {
-      const ClusterId column = random() % columns;
-      cells[column] = (own + parts[column]) * (random() % misfits == 0 ? 2 : 1);
-    }
-    return cells;
-  });
-}
-
-TEST(Pairings, PassTheCheckersOnNearlyAdditiveTables) {
-  std::mt19937_64 random(7);
-  constexpr std::array<Count, 4> parts{1, 10, 100'000, Count{1} << 44};
-  for (std::size_t draw = 0; draw < 48; ++draw) {
-    SCOPED_TRACE(draw);
-    const ClusterId rows = 1'500;
-    const ClusterId columns = rows - 30 + random() % 70;
-    expect_checked_in_both_types(additive_matrix(random, rows, columns, parts[draw % 4], parts[draw / 4 % 4],
-                                                 Count{30} << (draw / 16 * 6)),
-                                 draw % 3 == 0 ? 1.0 : 0.1);
-  }
-}
-
-TEST(OptimalWork, TakesOutTheColumnsParts) {
-  std::mt19937_64 random(8);
-  EXPECT_LT(passes_over(additive_matrix(random, 50'000, 52'000, 1'000, 1'000, 100'000), 250'000), 30U);
-}
-
-TEST(OptimalWork, OvershootsWhereSurplusRowsShareTheirGround) {
-  std::mt19937_64 random(9);
-  EXPECT_LT(passes_over(additive_matrix(random, 50'000, 49'800, 1'000'000, 1, 100'000), 250'000), 40U);
-}
-
-TEST(OptimalWork, LeavesLongPathsOverASlopeToTheAuction) {
-  constexpr ClusterId side = 400;
-  const auto height = [](ClusterId place) { return std::exp(-std::pow(1.5 * place / side - 1.5, 2)); };
-  const Matrix<Count> tiles = sparse_matrix(side * side, (side + 1) * (side + 1), [&](ClusterId row) {
-    RowCells cells;
-    for (const ClusterId y : {2 * (row / side), 2 * (row / side) + 1}) {
-      for (const ClusterId x : {2 * (row % side), 2 * (row % side) + 1})
-        cells[(y + 1) / 2 * (side + 1) + (x + 1) / 2] = 1 + static_cast<Count>(1e5 * height(y) * height(x));
-    }
-    return cells;
-  });
-  EXPECT_LT(passes_over(tiles, std::size_t{4} * side * side), 350U);
-}
-
-TEST(OptimalWork, ShortlistsTheLeastWantedColumnsOfATriangle) {
-  const auto below = [](Count row, Count column) { return Count{column <= row}; };
-  EXPECT_LT(passes_over(full_matrix(1'500, 1'500, below), std::size_t{1'500} * 1'500), 15U);
 }
 
 TEST(Pairings, OptimalBeatsGreedyOnDiagonalBlocks) {

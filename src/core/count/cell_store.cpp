@@ -8,6 +8,9 @@ namespace {
 constexpr std::size_t most_few_cells = 1 << 17;
 constexpr std::size_t most_own_cells = 250'000;
 constexpr std::size_t own_cells_of_all_threads = 1 << 23;
+// Summing on its own pays a thread if cells repeat this often. If they do not, it tries again much later.
+constexpr std::size_t least_entries_per_cell = 2;
+constexpr std::size_t bypassed_fills = 64;
 
 }  // namespace
 
@@ -51,7 +54,7 @@ void CellWriter::add(std::span<const KeyedCell> cells) {
   own_.add(cells);
   own_entries_ += cells.size();
   if (own_.cells().size() < own_limit_) return;
-  if (own_entries_ < 2 * own_.cells().size()) bypass_ = 64 * own_limit_;
+  if (own_entries_ < least_entries_per_cell * own_.cells().size()) bypass_ = bypassed_fills * own_limit_;
   spill();
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 /// How many entries a thread counts between looks at the plan.
 constexpr std::size_t slice_entries = 1 << 13;
+/// How many entries the first grid is fitted to.
+constexpr std::size_t sample_entries = 1 << 16;
 /// Less work than this does not pay for starting a thread.
 constexpr std::uint64_t entries_per_thread = 1 << 17;
 
@@ -69,7 +71,7 @@ class Counter::State {
     items_ = checked_items(items_ + items);
     workload_.seen += entries;
     if (workload_.seen == entries)
-      grid_ = first_grid(part_of(block, 0, 8 * slice_entries), workload_, execution_);
+      grid_ = first_grid(part_of(block, 0, sample_entries), workload_, execution_);
   }
 
   Tally::Outcome count(const Block& block, Worker& worker) {
@@ -123,7 +125,8 @@ class Counter::State {
 
     // The next look comes when the misses since this one have cost about as much as it did.
     const std::uint64_t cost =
-        store_.size() + (grid_ ? grid_->size() / 64 + grid_->rows().size() + grid_->columns().size() : 0);
+        store_.size() +
+        (grid_ ? grid_->size() / cache_line + grid_->rows().size() + grid_->columns().size() : 0);
     next_plan_ =
         missed_ + std::max<std::uint64_t>(slice_entries, widened ? cost : std::max(cost, missed_.load()) / 2);
   }

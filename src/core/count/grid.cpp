@@ -13,7 +13,8 @@ Grid::Grid(Axis rows, Axis columns, const Execution& execution)
       columns_(std::move(columns)),
       bytes_(std::size_t{rows_.size()} * columns_.size()),
       stripe_mutexes_((bytes_.size() + stripe_bytes - 1) / stripe_bytes) {
-  execution.for_ranges(bytes_.size(), std::size_t{8} << 20, [&](std::size_t begin, std::size_t end) {
+  constexpr std::size_t task_bytes = std::size_t{8} << 20;
+  execution.for_ranges(bytes_.size(), task_bytes, [&](std::size_t begin, std::size_t end) {
     std::memset(&bytes_[begin], 0, end - begin);
   });
 }

@@ -31,16 +31,18 @@ KeyRange widened(KeyRange range, WholeNumber below, WholeNumber above) {
 
 /// A sample misses the outermost keys, so its range gets a thin margin.
 KeyRange likely_range(const Keys& sample) {
+  constexpr WholeNumber keys_per_margin = 512;
   const KeyRange range = range_of(sample);
-  return widened(range, range.size() / 512, range.size() / 512);
+  return widened(range, range.size() / keys_per_margin, range.size() / keys_per_margin);
 }
 
 constexpr std::size_t cached_index_keys = 1 << 16;
 
 /// A range is quicker than an index, so it is chosen unless most of it would be empty.
 bool suits_range(KeyRange range, std::size_t keys) {
+  constexpr std::size_t free_places = 16;
   const std::size_t places_per_key = keys < cached_index_keys ? 2 : 32;
-  return range.size() <= std::min<WholeNumber>(places_per_key * keys + 16, longest_range);
+  return range.size() <= std::min<WholeNumber>(places_per_key * keys + free_places, longest_range);
 }
 
 /// One side's distinct keys. Indexing many is slow, so it keeps only their ends once they suit a range.
@@ -93,7 +95,9 @@ Axis axis_for(Buffer<Key> keys, const Execution& execution) {
 Axis with_room(Axis axis, const Axis& before, unsigned widenings) {
   const KeyRange range = axis.range();
   if (!axis.is_range()) return axis;
-  const WholeNumber room = range.size() >> (6 - 2 * std::min(3U, widenings));
+  constexpr std::array keys_per_spare_place{64, 16, 4, 1};
+  const WholeNumber room =
+      range.size() / keys_per_spare_place[std::min<std::size_t>(widenings, keys_per_spare_place.size() - 1)];
   return Axis(
       widened(range, range.low < before.range().low ? room : 0, range.high > before.range().high ? room : 0));
 }

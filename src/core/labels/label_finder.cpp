@@ -29,8 +29,11 @@ Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder) {
   Buffer<Key> keys(clusters.size());
   Buffer<std::string_view> texts;
   for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-    labels.is_text() ? texts.push_back(labels.text(cluster))
-                     : void(keys[cluster - clusters.begin] = key_of_numeral(labels.number(cluster), coder));
+    if (labels.is_text()) {
+      texts.push_back(labels.text(cluster));
+    } else {
+      keys[cluster - clusters.begin] = key_of_numeral(labels.number(cluster), coder);
+    }
   }
   coder.encode(texts, keys);
   return keys;

@@ -20,7 +20,11 @@ std::optional<ClusterId> search(ClusterId size, Label label, LabelOf label_of) {
   ClusterId low = 0;
   for (ClusterId high = size; low < high;) {
     const ClusterId middle = std::midpoint(low, high);
-    label_of(middle) < label ? low = middle + 1 : high = middle;
+    if (label_of(middle) < label) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   return low < size && label_of(low) == label ? std::optional(low) : std::nullopt;
 }
@@ -82,10 +86,10 @@ Count items_in(const Matrix<Count>& counts) {
                      [](Count left, Count right) { return left + right; });
 }
 
-class Ruler {
+class RuleApplier {
  public:
-  Ruler(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,
-        const Execution& execution)
+  RuleApplier(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,
+              const Execution& execution)
       : rules_(rules), wording_(wording), execution_(execution), ruled_{std::move(counts)} {}
 
   RuledCounts apply() && {
@@ -286,7 +290,7 @@ std::vector<bool> clusters_labelled(const Labels& labels, std::string_view typed
 
 RuledCounts apply_rules(LabelledCounts counts, const std::array<SideRules, 2>& rules, const Wording& wording,
                         const Execution& execution) {
-  return Ruler(std::move(counts), rules, wording, execution).apply();
+  return RuleApplier(std::move(counts), rules, wording, execution).apply();
 }
 
 }  // namespace clustcmp

@@ -42,7 +42,7 @@ void Labels::append(std::string_view text) {
 
 void Labels::append_unnamed() {
   first_unnamed_ = named();
-  is_text_ ? append("") : append(WholeNumber{0});
+  words_.push_back(static_cast<Key>(bytes_.size()));  // an empty text, or the number 0
   unnamed_.resize(words_.size());
   unnamed_.back() = true;
 }

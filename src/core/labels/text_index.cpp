@@ -130,7 +130,11 @@ void TextIndex::insert_batch(std::span<const std::string_view> texts, std::span<
   for (const std::size_t i : std::span(known).first(known_count)) {
     Slot slot = guesses[i];
     if (!holds(entry(slot), texts[i])) std::ignore = search(texts[i], hashes[i], slot);
-    slot != 0 ? void(numbers[i] = head_of(entry(slot)).number) : void(others[other_count++] = i);
+    if (slot != 0) {
+      numbers[i] = head_of(entry(slot)).number;
+    } else {
+      others[other_count++] = i;
+    }
   }
   reading.unlock();
   if (other_count == 0) return;

@@ -86,12 +86,14 @@ class WorkMeter {
   void set_done(std::uint64_t done) { progress_.done = done; }
   void count(std::size_t cells) {
     unreported_ += cells + 1;
-    if (unreported_ < 1 << 20) return;
+    if (unreported_ < cells_per_report) return;
     unreported_ = 0;
     execution_.report(progress_);
   }
 
  private:
+  static constexpr std::size_t cells_per_report = 1 << 20;
+
   const Execution& execution_;
   Progress progress_;
   std::size_t unreported_ = 0;

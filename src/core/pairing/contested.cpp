@@ -96,10 +96,13 @@ Pairing<Weight> ContestedPart<Weight>::joined_with(const Pairing<Weight>& part) 
 template <class Weight>
 std::optional<ContestedPart<Weight>> contested_part(const Matrix<Weight>& matrix) {
   const MatrixArrays<Weight>& arrays = matrix.arrays();
+  constexpr std::size_t most_cells_per_column = 8;
+  constexpr ClusterId rows_per_lone_column = 3;  // at most
   const std::size_t stored = arrays.columns.size() + arrays.narrow.size();
-  if (matrix.rows() < cached_clusters || stored > std::size_t{8} * matrix.columns()) return std::nullopt;
+  if (matrix.rows() < cached_clusters || stored > most_cells_per_column * matrix.columns())
+    return std::nullopt;
   const ColumnSet shared = shared_columns(arrays);
-  if (matrix.columns() - shared.size() < matrix.rows() / 3) return std::nullopt;
+  if (matrix.columns() - shared.size() < matrix.rows() / rows_per_lone_column) return std::nullopt;
 
   ContestedPart<Weight> part;
   part.column_of_row.resize(matrix.rows());

@@ -11,10 +11,10 @@ namespace {
 
 class FreeColumns {
  public:
-  explicit FreeColumns(ClusterId columns) : bars_(columns, 0) {}
+  explicit FreeColumns(ClusterId columns) : thresholds_(columns, 0) {}
 
-  [[nodiscard]] bool has(ClusterId column) const { return bars_[column] == 0; }
-  void take(ClusterId column) { bars_[column] = max_narrow; }
+  [[nodiscard]] bool has(ClusterId column) const { return thresholds_[column] == 0; }
+  void take(ClusterId column) { thresholds_[column] = max_narrow; }
 
   template <class Weight>
   [[nodiscard]] bool accepts(ClusterId /*row*/, ClusterId column, Weight /*weight*/) const {
@@ -22,11 +22,11 @@ class FreeColumns {
   }
   std::uint8_t rate(ClusterId /*row*/, NarrowSpan bytes, std::size_t first_column,
                     std::uint8_t* ratings) const {
-    return rate_by_excess(bytes, &bars_[first_column], 0, ratings);
+    return rate_by_excess(bytes, &thresholds_[first_column], 0, ratings);
   }
 
  private:
-  Buffer<std::uint8_t> bars_;  // no byte exceeds that of a taken column
+  Buffer<std::uint8_t> thresholds_;  // no byte exceeds that of a taken column
 };
 
 /// The rows' first bids, sorted once, merged with a heap of their later ones.

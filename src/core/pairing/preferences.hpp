@@ -38,11 +38,12 @@ class Preferences {
 
  private:
   static constexpr std::uint8_t scans_before_listing = 6;
+  static constexpr std::size_t first_choices = 8;
 
   /// A row's next choices, of which it gets more each time.
   struct List {
     std::vector<Choice<Weight>> choices;  // the best is last
-    std::size_t wanted = 4;
+    std::size_t wanted = first_choices / 2;
   };
 
   [[nodiscard]] Choice<Weight> scan(ClusterId row, const RowView<Weight>& cells) const {
@@ -63,8 +64,11 @@ class Preferences {
   /// A cell as good as the lost one can only lie after it, and ends the search.
   [[nodiscard]] Choice<Weight> next_byte(ClusterId row, NarrowSpan bytes, const Choice<Weight>& lost) {
     Choice<Weight> best;
-    for (std::size_t begin = lost.column, length = 128; begin < bytes.size(); begin += length, length *= 4) {
+    constexpr std::size_t first_length = 128;
+    constexpr std::size_t growth = 4;
+    for (std::size_t begin = lost.column, length = first_length; begin < bytes.size(); length *= growth) {
       const Choice<Weight> found = best_byte(row, bytes, begin, std::min(begin + length, bytes.size()));
+      begin += length;
       if (found.weight == lost.weight) return found;
       if (found.weight > best.weight) best = found;
     }
@@ -98,7 +102,8 @@ class Preferences {
   }
 
   void refill(List& list, ClusterId row, const RowView<Weight>& cells) {
-    list.wanted = std::min(2 * list.wanted, 8 + cells.columns.size() / 16);  // well below the row's own size
+    constexpr std::size_t cells_per_choice = 16;  // which keeps the list well below the row's own size
+    list.wanted = std::min(2 * list.wanted, first_choices + cells.columns.size() / cells_per_choice);
     std::int64_t* const ratings = top_.ratings(cells.columns.size());
     for (std::size_t i = 0; i < cells.columns.size(); ++i) {
       ratings[i] = order_key(cells.weights[i]) * columns_.accepts(row, cells.columns[i], cells.weights[i]);

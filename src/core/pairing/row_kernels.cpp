@@ -15,6 +15,8 @@ HWY_BEFORE_NAMESPACE();
 namespace clustcmp::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr std::size_t prefetched_bytes = 1024;
+
 /// Stores `rate(tag, i)` for each vector of a row, then for each byte left over. Returns the largest.
 template <class Rate>
 HWY_INLINE std::uint8_t rate_bytes(NarrowSpan bytes, std::uint8_t* ratings, Rate rate) {
@@ -22,7 +24,7 @@ HWY_INLINE std::uint8_t rate_bytes(NarrowSpan bytes, std::uint8_t* ratings, Rate
   auto largest = Zero(tag);
   std::size_t i = 0;
   for (; i + Lanes(tag) <= bytes.size(); i += Lanes(tag)) {
-    __builtin_prefetch(bytes.data() + i + 1024);
+    __builtin_prefetch(bytes.data() + i + prefetched_bytes);
     const auto rated = rate(tag, i);
     StoreU(rated, tag, ratings + i);
     largest = Max(largest, rated);
@@ -38,50 +40,51 @@ HWY_INLINE std::uint8_t rate_bytes(NarrowSpan bytes, std::uint8_t* ratings, Rate
   return result;
 }
 
-std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* bars, std::uint8_t offset,
+std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* thresholds, std::uint8_t offset,
                             std::uint8_t* ratings) {
   return rate_bytes(bytes, ratings, [=](auto tag, std::size_t i) HWY_ATTR {
-    return SaturatedSub(LoadU(tag, &bytes[i]), SaturatedAdd(LoadU(tag, bars + i), Set(tag, offset)));
+    return SaturatedSub(LoadU(tag, &bytes[i]), SaturatedAdd(LoadU(tag, thresholds + i), Set(tag, offset)));
   });
 }
 
-std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, const ClusterId* rivals,
+std::uint8_t rate_against_offers(NarrowSpan bytes, const std::uint8_t* thresholds, const ClusterId* holders,
                                  ClusterId row, std::uint8_t* ratings) {
   return rate_bytes(bytes, ratings, [=](auto tag, std::size_t i) HWY_ATTR {
     const auto cells = LoadU(tag, &bytes[i]);
-    const auto bar = LoadU(tag, bars + i);
-    const auto winners = IfThenZeroElse(Eq(SaturatedSub(cells, bar), Zero(tag)), cells);
-    const auto ties = IfThenElseZero(Eq(cells, bar), cells);
+    const auto threshold = LoadU(tag, thresholds + i);
+    const auto winners = IfThenZeroElse(Eq(SaturatedSub(cells, threshold), Zero(tag)), cells);
+    const auto ties = IfThenElseZero(Eq(cells, threshold), cells);
     if (AllTrue(tag, Eq(ties, Zero(tag)))) return winners;
     std::uint8_t wins_tie[MaxLanes(decltype(tag)())];
-    for (std::size_t lane = 0; lane < Lanes(tag); ++lane) wins_tie[lane] = row < rivals[i + lane] ? 0xFF : 0;
+    for (std::size_t lane = 0; lane < Lanes(tag); ++lane) wins_tie[lane] = row < holders[i + lane] ? 0xFF : 0;
     return Or(winners, And(ties, LoadU(tag, wins_tie)));
   });
 }
 
 template <class Weight>
-bool rate_listed(const RowView<Weight>& row, const Weight* __restrict bars, Weight offset,
+bool rate_listed(const RowView<Weight>& row, const Weight* __restrict thresholds, Weight offset,
                  std::int64_t* __restrict ratings) {
   const Weight* const weights = row.weights.data();
   const ClusterId* const columns = row.columns.data();
   const std::size_t count = row.columns.size();
-  const auto rate_all = [&](auto bar_at) HWY_ATTR {
+  const auto rate_all = [&](auto threshold_at) HWY_ATTR {
     std::int64_t any = 0;
     for (std::size_t i = 0; i < count; ++i) {
       // Both a double and a wrapped count have their sign in the top bit.
-      const auto gain = __builtin_bit_cast(std::int64_t, HWY_MAX(weights[i], offset) - offset - bar_at(i));
+      const auto gain =
+          __builtin_bit_cast(std::int64_t, HWY_MAX(weights[i], offset) - offset - threshold_at(i));
       any |= ratings[i] = HWY_MAX(gain, 0);
     }
     return any != 0;
   };
   if (count > 0 && columns[count - 1] == count - 1)
-    return rate_all([&](std::size_t i) HWY_ATTR { return bars[i]; });
-  return rate_all([&](std::size_t i) HWY_ATTR { return bars[columns[i]]; });
+    return rate_all([&](std::size_t i) HWY_ATTR { return thresholds[i]; });
+  return rate_all([&](std::size_t i) HWY_ATTR { return thresholds[columns[i]]; });
 }
 
 Nearest advance_frontier(const Frontier& frontier, const double* weights, double base, ClusterId row) {
   const hn::CappedTag<double, frontier_lanes> tag;
-  const auto [duals, tolls, distances, parents, width] = frontier;
+  const auto [duals, if_paired, distances, parents, width] = frontier;
   auto nearest = Inf(tag);
   auto nearest_free = Inf(tag);
   for (std::size_t i = 0; i < width; i += Lanes(tag)) {
@@ -91,14 +94,14 @@ Nearest advance_frontier(const Frontier& frontier, const double* weights, double
     const auto distance = Min(known, offered);
     StoreU(distance, tag, distances + i);
     nearest = Min(nearest, distance);
-    nearest_free = Min(nearest_free, Add(distance, LoadU(tag, tolls + i)));
+    nearest_free = Min(nearest_free, Add(distance, LoadU(tag, if_paired + i)));
   }
   nearest = MinOfLanes(tag, nearest);
   const bool is_free = !AllFalse(tag, Eq(nearest, nearest_free));
   for (std::size_t i = 0;; i += Lanes(tag)) {
     const auto distance = LoadU(tag, distances + i);
     const auto lane =
-        FindFirstTrue(tag, Eq(is_free ? Add(distance, LoadU(tag, tolls + i)) : distance, nearest));
+        FindFirstTrue(tag, Eq(is_free ? Add(distance, LoadU(tag, if_paired + i)) : distance, nearest));
     if (lane >= 0) return {GetLane(nearest), static_cast<ClusterId>(i + lane)};
   }
 }
@@ -115,14 +118,15 @@ void find_group_maxima(const Rating* ratings, std::size_t count, std::span<Ratin
   }
 }
 
-/// A bit for each of 64 ratings that exceeds `bar`.
+/// A bit for each of 64 ratings that exceeds `threshold`.
 template <class Rating>
-HWY_INLINE std::uint64_t bits_above(const Rating* ratings, Rating bar) {
+HWY_INLINE std::uint64_t bits_above(const Rating* ratings, Rating threshold) {
   const hn::ScalableTag<Rating> tag;
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < 64; i += Lanes(tag)) {
     std::uint64_t part = 0;
-    StoreMaskBits(tag, Gt(LoadU(tag, ratings + i), Set(tag, bar)), reinterpret_cast<std::uint8_t*>(&part));
+    StoreMaskBits(tag, Gt(LoadU(tag, ratings + i), Set(tag, threshold)),
+                  reinterpret_cast<std::uint8_t*>(&part));
     bits |= part << i;
   }
   return bits;
@@ -150,19 +154,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace clustcmp {
 
-std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* bars, std::uint8_t offset,
+std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* thresholds, std::uint8_t offset,
                             std::uint8_t* ratings) {
-  return CLUSTCMP_BEST(rate_by_excess)(bytes, bars, offset, ratings);
+  return CLUSTCMP_BEST(rate_by_excess)(bytes, thresholds, offset, ratings);
 }
 
-std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, const ClusterId* rivals,
+std::uint8_t rate_against_offers(NarrowSpan bytes, const std::uint8_t* thresholds, const ClusterId* holders,
                                  ClusterId row, std::uint8_t* ratings) {
-  return CLUSTCMP_BEST(rate_against_rivals)(bytes, bars, rivals, row, ratings);
+  return CLUSTCMP_BEST(rate_against_offers)(bytes, thresholds, holders, row, ratings);
 }
 
 template <class Weight>
-bool rate_listed(const RowView<Weight>& row, const Weight* bars, Weight offset, std::int64_t* ratings) {
-  return CLUSTCMP_BEST(rate_listed<Weight>)(row, bars, offset, ratings);
+bool rate_listed(const RowView<Weight>& row, const Weight* thresholds, Weight offset, std::int64_t* ratings) {
+  return CLUSTCMP_BEST(rate_listed<Weight>)(row, thresholds, offset, ratings);
 }
 
 Nearest advance_frontier(const Frontier& frontier, const double* weights, double base, ClusterId row) {
@@ -181,7 +185,7 @@ Rating* TopRatings<Rating>::ratings(std::size_t count) {
 
 /// A rating that at least `wanted` reach, and seldom many more exceed.
 template <class Rating>
-Rating TopRatings<Rating>::threshold(std::size_t wanted) {
+Rating TopRatings<Rating>::threshold_for(std::size_t wanted) {
   // Whole vectors of the widest kind, so that the result is the same on every machine.
   constexpr std::size_t lanes = 32 / sizeof(Rating);
   maxima_.resize((2 * wanted + lanes - 1) / lanes * lanes);
@@ -192,11 +196,11 @@ Rating TopRatings<Rating>::threshold(std::size_t wanted) {
 
 template <class Rating>
 std::span<const ClusterId> TopRatings<Rating>::highest(std::size_t wanted, std::size_t first) {
-  const Rating bar = threshold(wanted);
+  const Rating threshold = threshold_for(wanted);
   above_.clear();
   tied_.clear();
-  CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), first, count_, bar, wanted, above_, tied_);
-  CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), 0, first, bar, wanted, above_, tied_);
+  CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), first, count_, threshold, wanted, above_, tied_);
+  CLUSTCMP_BEST(collect<Rating>)(ratings_.data(), 0, first, threshold, wanted, above_, tied_);
   if (above_.size() > 2 * wanted) {
     const auto rank = [&](ClusterId place) { return std::tuple(-ratings_[place], place < first, place); };
     std::ranges::nth_element(above_, above_.begin() + wanted, {}, rank);

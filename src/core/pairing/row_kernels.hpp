@@ -11,26 +11,26 @@
 // Vector loops that rate the cells of a row and find the best of them.
 namespace clustcmp {
 
-/// Writes by how much each byte exceeds its bar plus `offset`, or 0. Returns the largest value written.
-std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* bars, std::uint8_t offset,
+/// Writes by how much each byte exceeds its threshold plus `offset`, or 0. Returns the largest value written.
+std::uint8_t rate_by_excess(NarrowSpan bytes, const std::uint8_t* thresholds, std::uint8_t offset,
                             std::uint8_t* ratings);
 
-/// Writes each byte that exceeds its bar, or equals it while `row` is before its rival, and 0 for any other.
-/// Returns the largest value written.
-std::uint8_t rate_against_rivals(NarrowSpan bytes, const std::uint8_t* bars, const ClusterId* rivals,
+/// Writes each byte that exceeds its threshold, or equals it while `row` is before its holder, and 0 for any
+/// other. Returns the largest value written.
+std::uint8_t rate_against_offers(NarrowSpan bytes, const std::uint8_t* thresholds, const ClusterId* holders,
                                  ClusterId row, std::uint8_t* ratings);
 
 /// Like rate_by_excess, for a row's listed cells and with order keys as ratings. Returns whether any is above
 /// 0.
 template <class Weight>
-bool rate_listed(const RowView<Weight>& row, const Weight* bars, Weight offset, std::int64_t* ratings);
+bool rate_listed(const RowView<Weight>& row, const Weight* thresholds, Weight offset, std::int64_t* ratings);
 
 inline constexpr std::size_t frontier_lanes = 4;
 
 /// The state of a shortest-path search, in arrays by column.
 struct Frontier {
-  const double* duals;  // infinite for a column that the search has passed
-  const double* tolls;  // 0 for a free column, else infinite
+  const double* duals;      // infinite for a column that the search has passed
+  const double* if_paired;  // infinite for a paired column, and 0 for a free one
   double* distances;
   double* parents;    // the row that each distance comes from
   std::size_t width;  // a multiple of frontier_lanes
@@ -58,7 +58,7 @@ class TopRatings {
   [[nodiscard]] std::span<const ClusterId> highest(std::size_t wanted, std::size_t first);
 
  private:
-  [[nodiscard]] Rating threshold(std::size_t wanted);
+  [[nodiscard]] Rating threshold_for(std::size_t wanted);
 
   std::size_t count_ = 0;
   std::vector<Rating> ratings_;

@@ -13,8 +13,8 @@ class Offers {
  public:
   explicit Offers(const Matrix<Weight>& matrix) : offers_(matrix.columns(), Offer{Weight{}, no_cluster}) {
     if (matrix.arrays().narrow.empty()) return;
-    bars_.assign(matrix.columns(), 0);
-    rivals_.assign(matrix.columns(), 0);
+    thresholds_.assign(matrix.columns(), 0);
+    holders_.assign(matrix.columns(), 0);
   }
 
   [[nodiscard]] bool accepts(ClusterId row, ClusterId column, Weight weight) const {
@@ -23,14 +23,14 @@ class Offers {
   }
 
   std::uint8_t rate(ClusterId row, NarrowSpan bytes, std::size_t first_column, std::uint8_t* ratings) const {
-    return rate_against_rivals(bytes, &bars_[first_column], &rivals_[first_column], row, ratings);
+    return rate_against_offers(bytes, &thresholds_[first_column], &holders_[first_column], row, ratings);
   }
 
   /// Returns the proposal that the column lets go, whose row is no_cluster if it had none.
   Bid<Weight> hold(const Bid<Weight>& bid) {
-    if (!bars_.empty()) {
-      bars_[bid.column] = clipped_to_byte(bid.weight);
-      rivals_[bid.column] = bid.weight <= max_narrow ? bid.row : 0;
+    if (!thresholds_.empty()) {
+      thresholds_[bid.column] = clipped_to_byte(bid.weight);
+      holders_[bid.column] = bid.weight <= max_narrow ? bid.row : 0;
     }
     const Offer former = std::exchange(offers_[bid.column], {bid.weight, bid.row});
     return {former.weight, former.row, bid.column};
@@ -51,9 +51,9 @@ class Offers {
   };
 
   Buffer<Offer> offers_;
-  // The same for bytes to be held against, if the matrix has any. No row is before rival 0.
-  Buffer<std::uint8_t> bars_;
-  Buffer<ClusterId> rivals_;
+  // The same for bytes to be held against, if the matrix has any. No row is before holder 0.
+  Buffer<std::uint8_t> thresholds_;
+  Buffer<ClusterId> holders_;
 };
 
 template <class Weight>

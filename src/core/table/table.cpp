@@ -44,8 +44,9 @@ void Table::sum_margins(const Execution& execution) {
 
   // One task adds the listed cells to the columns, while the others take ranges of rows.
   constexpr std::size_t task_bytes = std::size_t{8} << 20;
+  constexpr std::size_t most_task_rows = 1 << 24;  // so that their bytes add up within 32 bits
   const std::size_t bytes = arrays.narrow.size() + arrays.weights.size() * sizeof(Count);
-  const std::size_t grain = std::min<std::size_t>(rows() / (bytes / task_bytes + 1) + 1, 1 << 24);
+  const std::size_t grain = std::min<std::size_t>(rows() / (bytes / task_bytes + 1) + 1, most_task_rows);
   const std::size_t row_tasks = (rows() + grain - 1) / grain;
   Buffer<Count> narrow_sums(arrays.narrow.empty() ? 0 : columns(), 0);
   WholeNumber items = 0;

@@ -84,7 +84,7 @@ class Partitions {
     bool has_repeat = false;
   };
   /// The memory of neighbouring partitions.
-  struct alignas(64) Group {
+  struct alignas(cache_line) Group {
     std::mutex mutex;
     std::vector<Buffer<Word>> blocks;
     std::span<Word> spare;  // of the last block

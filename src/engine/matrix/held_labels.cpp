@@ -41,10 +41,7 @@ Buffer<Key> HeldLabels::spread(const RowMap& items, std::span<std::uint32_t> num
                                [first](std::uint32_t offset) { return first + offset; });
       } else {
         std::ranges::transform(offsets, own.begin(), [&](std::uint64_t offset) {
-          const auto key = static_cast<Key>(block.low + offset);
-          if (const ClusterId known = index.find(key); known != no_cluster) return first_label + known;
-          index.insert(key);
-          return first_label + static_cast<ClusterId>(index.keys().size() - 1);
+          return first_label + index.insert(static_cast<Key>(block.low + offset));
         });
       }
       for (const std::uint32_t place : block.missing) own[place] = missing;

@@ -38,7 +38,11 @@ class LabelElements {
       for (std::size_t i = 0; i < clusters.size(); ++i)
         std::memcpy(to + i * size, from + clusters[i] * size, size);
     };
-    size_ == 4 ? gather(std::integral_constant<std::size_t, 4>()) : gather(size_);
+    if (size_ == sizeof(std::int32_t)) {  // the usual size, which is copied faster as a constant
+      gather(std::integral_constant<std::size_t, sizeof(std::int32_t)>());
+    } else {
+      gather(size_);
+    }
     return batch_.data();
   }
 

@@ -43,7 +43,7 @@ struct Tally {
 
 std::vector<Tally> tally_blocks(const TextFile& file, std::span<const ListBlock> blocks, ListDialect dialect,
                                 const Execution& execution) {
-  struct alignas(64) Worker {
+  struct alignas(cache_line) Worker {
     Members members;
   };
   std::vector<Worker> workers(execution.threads());

@@ -51,7 +51,7 @@ class NpzTree final : public Tree {
     while (const std::optional<Archive::Member> member = zip.next()) {
       if (path_of(*member) == path) return read_member(zip, *member, description);
     }
-    throw Error(description + " changed while it was being read");
+    throw_changed(description);
   }
 
  private:

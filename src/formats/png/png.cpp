@@ -8,7 +8,7 @@
 #include <csetjmp>
 
 #include "columns/chunk_reader.hpp"
-#include "formats/png/encoding.hpp"
+#include "formats/tree/image_encoding.hpp"
 #include "formats/tree/tree_store.hpp"
 
 namespace clustcmp {

@@ -55,7 +55,7 @@ std::vector<BlockGuess> guess_blocks(const TextFile& file, std::uint64_t begin, 
                                      std::size_t block_bytes) {
   constexpr std::size_t stretches_per_report = 64;
   std::vector<BlockGuess> guesses(stretches.size());
-  struct alignas(64) Worker {
+  struct alignas(cache_line) Worker {
     Cells cells;
   };
   std::vector<Worker> workers(execution.threads());

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "formats/files/raw_array.hpp"
-#include "formats/png/encoding.hpp"
 #include "formats/tiff/page_array.hpp"
 #include "formats/tiff/stack.hpp"
+#include "formats/tree/image_encoding.hpp"
 #include "formats/tree/tree_store.hpp"
 
 namespace clustcmp {

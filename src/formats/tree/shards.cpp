@@ -67,7 +67,7 @@ class LateColumn final : public Column {
   std::optional<Shape> tile(const Shape& array) const override {
     if (tile_ && volume(*tile_) == 1) return Shape(array.size(), 1);
     if (!tile_ || squeezed(array) != squeezed(shape())) return std::nullopt;
-    return Box{shape(), Shape(shape().size(), 0), *tile_}.seen_as(array).lengths;
+    return tile_seen_as(*tile_, shape(), array);
   }
 
  private:

@@ -10,6 +10,9 @@
 
 namespace clustcmp {
 
+/// The most that a user may ask for.
+inline constexpr int max_threads = 4096;
+
 struct Progress {
   std::string_view stage;
   std::uint64_t done = 0;

@@ -33,7 +33,8 @@ class Labels {
   void append(std::string_view text);
   void append(const Labels& other, ClusterId cluster) {
     if (!other.has_name(cluster)) return append_unnamed();
-    other.is_text() ? append(other.text(cluster)) : append(other.number(cluster));
+    if (other.is_text()) return append(other.text(cluster));
+    append(other.number(cluster));
   }
   void append_unnamed();
 

@@ -78,7 +78,7 @@ inline constexpr std::uint64_t plain_limit = 1'000'000'000'000'000'000;
 
 /// As in 007, which is a name as much as a number.
 [[nodiscard]] inline bool is_zero_padded(std::string_view text) {
-  return text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9';
+  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
 }  // namespace clustcmp

@@ -63,28 +63,16 @@ class ColumnParts {
   std::size_t misfits_ = 0;  // among those
 };
 
-/// Then the columns' parts would all be 0.
-template <class Weight>
-bool has_mostly_level_rows(const Graph<Weight>& graph) {
-  constexpr std::size_t samples = 256;
-  std::ptrdiff_t lead = 0;
-  for (std::size_t row = 0; row + 1 < graph.starts.size(); row += 1 + graph.starts.size() / samples) {
-    const std::uint64_t first = graph.starts[row];
-    if (first + 1 < graph.starts[row + 1]) lead += graph.weights[first] == graph.weights[first + 1] ? 1 : -1;
-  }
-  return lead > 0;
-}
-
 /// Goes round the rows from `start`. Nothing if too many cells misfit.
 template <class Weight>
-std::optional<ColumnParts> fit_from(const Market<Weight>& market, std::size_t start) {
+std::optional<ColumnParts> fit_from(const Problem<Weight>& problem, std::size_t start) {
   constexpr std::size_t ahead = 16;
   constexpr std::size_t early_misfits = 64;
   constexpr std::size_t cycles_per_misfit = 8;
-  const Graph<Weight>& graph = market.graph;
-  ColumnParts parts(market.columns.size());
-  for (std::size_t step = 0; step < market.rows.size(); ++step) {
-    const std::size_t row = (start + step) % market.rows.size();
+  const Graph<Weight>& graph = problem.graph;
+  ColumnParts parts(problem.columns.size());
+  for (std::size_t step = 0; step < problem.rows.size(); ++step) {
+    const std::size_t row = (start + step) % problem.rows.size();
     const std::uint64_t first = graph.starts[row];
     for (std::uint64_t cell = first + 1; cell < graph.starts[row + 1]; ++cell) {
       if (cell + ahead < graph.columns.size()) parts.prefetch_column(graph.columns[cell + ahead]);
@@ -92,7 +80,7 @@ std::optional<ColumnParts> fit_from(const Market<Weight>& market, std::size_t st
                    static_cast<double>(graph.weights[cell]) - static_cast<double>(graph.weights[first]));
     }
     if (parts.misfits() > early_misfits + parts.cycles() / cycles_per_misfit) return std::nullopt;
-    market.meter.count(graph.starts[row + 1] - first);
+    problem.meter.count(graph.starts[row + 1] - first);
   }
   return parts.misfits() <= parts.cycles() / cycles_per_misfit ? std::optional(std::move(parts))
                                                                : std::nullopt;
@@ -101,13 +89,13 @@ std::optional<ColumnParts> fit_from(const Market<Weight>& market, std::size_t st
 /// One odd cell that happens to join two large sets leads a whole set astray. In another order it closes a
 /// cycle.
 template <class Weight>
-std::optional<ColumnParts> fit_parts(const Market<Weight>& market) {
+std::optional<ColumnParts> fit_parts(const Problem<Weight>& problem) {
   constexpr std::size_t attempts = 3;
   constexpr std::size_t cycles_per_harmless_misfit = 4096;
-  std::optional<ColumnParts> best = fit_from(market, 0);
+  std::optional<ColumnParts> best = fit_from(problem, 0);
   for (std::size_t attempt = 1; attempt < attempts; ++attempt) {
     if (!best || best->misfits() <= best->cycles() / cycles_per_harmless_misfit) break;
-    std::optional<ColumnParts> other = fit_from(market, attempt * market.rows.size() / attempts);
+    std::optional<ColumnParts> other = fit_from(problem, attempt * problem.rows.size() / attempts);
     if (other && other->misfits() < best->misfits()) best = std::move(other);
   }
   return best;
@@ -116,13 +104,13 @@ std::optional<ColumnParts> fit_parts(const Market<Weight>& market) {
 }  // namespace
 
 template <class Weight>
-void start_from_column_parts(const Market<Weight>& market) {
+void start_from_column_parts(const Problem<Weight>& problem) {
   constexpr std::size_t columns_per_outlier = 256;
-  // With few cycles any weights would fit, and the searches are short anyway.
-  const std::size_t clusters = std::size_t{market.rows.size()} + market.columns.size();
-  if (market.graph.columns.size() <= clusters + clusters / 2 || has_mostly_level_rows(market.graph)) return;
-  std::optional<ColumnParts> fitted = fit_parts(market);
-  if (!fitted || !has_headroom(market.graph.weights)) return;
+  // With few cycles any weights would fit, and the searches are short anyway. Level rows give parts of 0.
+  const std::size_t clusters = std::size_t{problem.rows.size()} + problem.columns.size();
+  if (problem.graph.columns.size() <= clusters + clusters / 2 || has_mostly_level_rows(problem.graph)) return;
+  std::optional<ColumnParts> fitted = fit_parts(problem);
+  if (!fitted || !has_headroom(problem.graph.weights)) return;
   ColumnParts& parts = *fitted;
 
   struct Member {
@@ -130,13 +118,13 @@ void start_from_column_parts(const Market<Weight>& market) {
     ClusterId root;
     ClusterId column;
   };
-  Buffer<Member> members(market.columns.size());
+  Buffer<Member> members(problem.columns.size());
   for (ClusterId column = 0; column < members.size(); ++column) {
     const ColumnParts::Place place = parts.find(column);
     members[column] = {place.part, place.root, column};
   }
   radix_sort(members, [](const Member& member) { return std::uint64_t{member.root}; });
-  const auto largest = static_cast<double>(std::ranges::max(market.graph.weights));
+  const auto largest = static_cast<double>(std::ranges::max(problem.graph.weights));
   // Each set's least part becomes 0, but for the few that a misfit may have led astray.
   for (std::span<Member> rest(members); !rest.empty();) {
     const std::span set = rest.first(parts.find(rest[0].root).size);
@@ -144,12 +132,12 @@ void start_from_column_parts(const Market<Weight>& market) {
     const auto least = set.begin() + set.size() / columns_per_outlier;
     std::ranges::nth_element(set, least, {}, &Member::part);
     for (const Member& member : set)
-      market.columns.duals[member.column] =
+      problem.columns.duals[member.column] =
           static_cast<Weight>(std::clamp(member.part - least->part, 0.0, largest));
   }
 }
 
-template void start_from_column_parts(const Market<Count>&);
-template void start_from_column_parts(const Market<double>&);
+template void start_from_column_parts(const Problem<Count>&);
+template void start_from_column_parts(const Problem<double>&);
 
 }  // namespace clustcmp

@@ -78,7 +78,7 @@ void unpair(GraphSide<Weight>& rows, GraphSide<Weight>& columns, ClusterId row) 
 
 /// What the solver's steps work on. With the graph transposed and the sides swapped, they work on columns.
 template <class Weight>
-struct Market {
+struct Problem {
   const Graph<Weight>& graph;
   GraphSide<Weight>& rows;
   GraphSide<Weight>& columns;
@@ -122,6 +122,18 @@ template <class Weight>
 [[nodiscard]] bool has_headroom(const Buffer<Weight>& values) {
   constexpr Weight limit = std::numeric_limits<Weight>::max() / 4096;
   return std::ranges::all_of(values, [](Weight value) { return value < limit; });
+}
+
+/// True if, by a sample, most rows have equal weights.
+template <class Weight>
+[[nodiscard]] bool has_mostly_level_rows(const Graph<Weight>& graph) {
+  constexpr std::size_t samples = 256;
+  std::ptrdiff_t lead = 0;
+  for (std::size_t row = 0; row + 1 < graph.starts.size(); row += 1 + graph.starts.size() / samples) {
+    const std::uint64_t first = graph.starts[row];
+    if (first + 1 < graph.starts[row + 1]) lead += graph.weights[first] == graph.weights[first + 1] ? 1 : -1;
+  }
+  return lead > 0;
 }
 
 /// Spreads successive numbers evenly over 32 bits, by the golden ratio.

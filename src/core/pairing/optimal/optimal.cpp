@@ -22,28 +22,27 @@ bool has_short_lists_only(const Matrix<Weight>& matrix) {
   return arrays.narrow.empty() && std::ranges::adjacent_find(arrays.starts, is_long) == arrays.starts.end();
 }
 
-/// With limited patience, settling one side may unsettle a few clusters of the other, so they take turns.
+/// With bounded effort, settling one side may unsettle a few clusters of the other, so they take turns.
 template <class Weight>
-bool settle_both_sides(const Market<Weight>& market, Patience patience) {
+bool settle_both_sides(const Problem<Weight>& problem, Effort effort) {
   constexpr int most_turns = 4;
   std::optional<Graph<Weight>> by_columns;
   for (int turn = 0; turn < most_turns; ++turn) {
-    if (!settle_rows(market, patience)) return false;
-    if (market.columns.unsettled().empty()) return true;
-    if (!by_columns) by_columns = transposed(market.graph);
-    if (!settle_rows<Weight>({*by_columns, market.columns, market.rows, market.meter}, patience))
+    if (!settle_rows(problem, effort)) return false;
+    if (problem.columns.unsettled().empty()) return true;
+    if (!by_columns) by_columns = transposed(problem.graph);
+    if (!settle_rows<Weight>({*by_columns, problem.columns, problem.rows, problem.meter}, effort))
       return false;
-    if (market.rows.unsettled().empty()) return true;
+    if (problem.rows.unsettled().empty()) return true;
   }
   return false;
 }
 
-/// Makes the pairing a heaviest one of the market's graph.
+/// Makes the pairing a heaviest one of the problem's graph.
 template <class Weight>
-void solve_graph(const Market<Weight>& market) {
-  if (settle_both_sides(market, Patience::limited)) return;
-  estimate_by_auction(market);
-  if (!settle_both_sides(market, Patience::limited)) settle_both_sides(market, Patience::endless);
+void solve_graph(const Problem<Weight>& problem) {
+  const auto settle = [&] { return settle_both_sides(problem, Effort::bounded); };
+  if (!settle() && !solve_by_auction(problem, settle)) settle_both_sides(problem, Effort::unbounded);
 }
 
 }  // namespace
@@ -56,9 +55,9 @@ OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Executi
   if (is_small_and_full(matrix)) {
     solve_small_matrix(matrix, rows, columns);
   } else if (has_short_lists_only(matrix)) {
-    const Market<Weight> market{matrix.arrays(), rows, columns, meter};
-    start_from_column_parts(market);
-    solve_graph(market);
+    const Problem<Weight> problem{matrix.arrays(), rows, columns, meter};
+    start_from_column_parts(problem);
+    solve_graph(problem);
   } else {
     Shortlist<Weight> shortlist(matrix, meter);
     while (shortlist.extend(rows, columns)) solve_graph<Weight>({shortlist.graph(), rows, columns, meter});

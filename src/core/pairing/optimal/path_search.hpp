@@ -8,14 +8,14 @@
 
 namespace clustcmp {
 
-/// Dijkstra's search for a shortest augmenting path, in which a cell's length is its slack: the amount by
-/// which its duals exceed it. A path ends at a free column, or at a row that gives up its column and its
-/// dual.
+/// Dijkstra's search for a shortest augmenting path (Jonker and Volgenant 1987), in which a cell's length is
+/// its slack: the amount by which its duals exceed it. A path ends at a free column, or at a row that gives
+/// up its column and its dual.
 template <class Weight>
 class PathSearch {
  public:
-  explicit PathSearch(const Market<Weight>& market)
-      : market_(market), visit_of_column_(market.columns.size(), none) {}
+  explicit PathSearch(const Problem<Weight>& problem)
+      : problem_(problem), visit_of_column_(problem.columns.size(), none) {}
 
   /// Settles one of the unpaired `roots`, unless that takes more than `limit` further rows, and returns how
   /// many it took. Either way, the duals move so that all paths found become tight.
@@ -44,11 +44,11 @@ class PathSearch {
     Weight distance = ends.top();
     for (; !ends.empty() && distance == end_.distance; ends.pop()) distance = ends.top();
     for (const Visit& visit : visits_) {
-      const ClusterId row = market_.columns.partners[visit.column];
-      if (row != no_cluster && visit.distance + market_.rows.duals[row] < distance) given_up.push_back(row);
+      const ClusterId row = problem_.columns.partners[visit.column];
+      if (row != no_cluster && visit.distance + problem_.rows.duals[row] < distance) given_up.push_back(row);
     }
     move_duals(roots, distance);
-    for (const ClusterId row : given_up) unpair(market_.rows, market_.columns, row);
+    for (const ClusterId row : given_up) unpair(problem_.rows, problem_.columns, row);
     forget();
   }
 
@@ -81,7 +81,7 @@ class PathSearch {
     std::size_t scanned = 0;
     for (; reach_ < end_.distance && (scanned < nearest_.size() || advance()); ++scanned) {
       if (scanned == limit) return {scanned, true};
-      for (const ClusterId column : market_.prefetch_after(scanned, nearest_))
+      for (const ClusterId column : problem_.prefetch_after(scanned, nearest_))
         prefetch(visit_of_column_, column);
       scan(nearest_[scanned], meet);
     }
@@ -91,20 +91,20 @@ class PathSearch {
   /// Follows the cells of a row that lies at the distance reach_.
   template <class Meet>
   void scan(ClusterId row, Meet meet) {
-    const Weight dual = market_.rows.duals[row];
+    const Weight dual = problem_.rows.duals[row];
     if (reach_ + dual < end_.distance) meet({reach_ + dual, row, no_cluster});
-    const std::uint64_t begin = market_.graph.starts[row];
-    const std::uint64_t end = market_.graph.starts[row + 1];
-    market_.meter.count(end - begin);
-    const ClusterId* const columns = market_.graph.columns.data();
-    const Weight* const weights = market_.graph.weights.data();
-    const Weight* const column_duals = market_.columns.duals.data();
+    const std::uint64_t begin = problem_.graph.starts[row];
+    const std::uint64_t end = problem_.graph.starts[row + 1];
+    problem_.meter.count(end - begin);
+    const ClusterId* const columns = problem_.graph.columns.data();
+    const Weight* const weights = problem_.graph.weights.data();
+    const Weight* const column_duals = problem_.columns.duals.data();
     Weight room = end_.distance - reach_;
     for (std::uint64_t cell = begin; cell < end; ++cell) {
       const Weight slack = clear_excess(dual + column_duals[columns[cell]], weights[cell]);
       if (slack >= room) continue;
       const Visit visit{reach_ + slack, row, columns[cell]};
-      if (market_.columns.partners[visit.column] == no_cluster) {
+      if (problem_.columns.partners[visit.column] == no_cluster) {
         meet(visit);
         room = end_.distance - reach_;
       } else {
@@ -129,7 +129,7 @@ class PathSearch {
 
   void offer(const Visit& visit) {
     if (!record(visit)) return;
-    if (visit.distance == reach_) return nearest_.push_back(market_.columns.partners[visit.column]);
+    if (visit.distance == reach_) return nearest_.push_back(problem_.columns.partners[visit.column]);
     heap_.push_back({visit.distance, visit_of_column_[visit.column]});
     std::ranges::push_heap(heap_, IsFarther());
   }
@@ -142,7 +142,7 @@ class PathSearch {
       heap_.pop_back();
       if (next.distance != visits_[next.visit].distance) continue;
       reach_ = next.distance;
-      nearest_.push_back(market_.columns.partners[visits_[next.visit].column]);
+      nearest_.push_back(problem_.columns.partners[visits_[next.visit].column]);
       return true;
     }
     return false;
@@ -150,21 +150,22 @@ class PathSearch {
 
   void move_duals(std::span<const ClusterId> roots, Weight distance) {
     if (distance == 0) return;
-    for (const ClusterId root : roots) market_.rows.duals[root] = excess(market_.rows.duals[root], distance);
+    for (const ClusterId root : roots)
+      problem_.rows.duals[root] = excess(problem_.rows.duals[root], distance);
     for (const Visit& visit : visits_) {
       if (visit.distance >= distance) continue;
       const Weight step = distance - visit.distance;
-      market_.columns.duals[visit.column] += step;
-      const ClusterId row = market_.columns.partners[visit.column];
-      if (row != no_cluster) market_.rows.duals[row] = excess(market_.rows.duals[row], step);
+      problem_.columns.duals[visit.column] += step;
+      const ClusterId row = problem_.columns.partners[visit.column];
+      if (row != no_cluster) problem_.rows.duals[row] = excess(problem_.rows.duals[row], step);
     }
   }
 
   void augment() {
-    if (end_.column == no_cluster) market_.rows.duals[end_.row] = 0;  // whatever rounding has left
+    if (end_.column == no_cluster) problem_.rows.duals[end_.row] = 0;  // whatever rounding has left
     for (Visit step = end_;;) {
-      if (step.column != no_cluster) market_.columns.partners[step.column] = step.row;
-      const ClusterId former = std::exchange(market_.rows.partners[step.row], step.column);
+      if (step.column != no_cluster) problem_.columns.partners[step.column] = step.row;
+      const ClusterId former = std::exchange(problem_.rows.partners[step.row], step.column);
       if (former == no_cluster) return;
       step = visits_[visit_of_column_[former]];
     }
@@ -177,7 +178,7 @@ class PathSearch {
     heap_.clear();
   }
 
-  const Market<Weight> market_;
+  const Problem<Weight> problem_;
   Buffer<ClusterId> visit_of_column_;
   std::vector<Visit> visits_;
   std::vector<ClusterId> nearest_;  // the rows whose distance is final, in the order of scanning

@@ -1,5 +1,5 @@
-// Push-relabel for bipartite matching, with double pushes in first-in, first-out order and regular global
-// relabelling. Its cost hardly depends on the length of the augmenting paths.
+// Push-relabel for bipartite matching (Goldberg and Kennedy 1995), with double pushes in first-in, first-out
+// order and regular global relabelling. Its cost hardly depends on the length of the augmenting paths.
 
 #include "core/pairing/optimal/push_relabel.hpp"
 
@@ -23,7 +23,7 @@ class PushRelabel {
   void run() {
     while (!active_.empty()) {
       relabel();
-      for (std::size_t pushes = 0; !active_.empty() && pushes <= column_of_row_.size() / 2;) {
+      for (std::size_t pushes = 0; !active_.empty() && pushes <= column_of_row_.size();) {
         pushes += active_.size();
         push_active_rows();
       }
@@ -32,7 +32,7 @@ class PushRelabel {
 
  private:
   static constexpr ClusterId unreachable = no_cluster - 1;
-  static constexpr std::size_t ahead = 8;
+  static constexpr std::size_t ahead = 16;
 
   /// Makes the labels exact, by a breadth-first search from the free columns.
   void relabel() {
@@ -64,7 +64,7 @@ class PushRelabel {
   void push_active_rows() {
     std::size_t kept = 0;
     for (std::size_t next = 0; next < active_.size(); ++next) {
-      prefetch_after(next, active_, pattern_, labels_);
+      prefetch_after(next, active_, pattern_, labels_, row_of_column_);
       const ClusterId row = active_[next];
       ClusterId lowest = unreachable;
       ClusterId second = unreachable;
@@ -89,12 +89,11 @@ class PushRelabel {
 
   /// Fetches, in three stages, what the rows after `next` will need: their starts, columns and `targets`.
   [[gnu::always_inline]] static void prefetch_after(std::size_t next, std::span<const ClusterId> rows,
-                                                    const Pattern& pattern,
-                                                    const Buffer<ClusterId>& targets) {
-    if (targets.size() < cached_clusters || next + 3 * ahead >= rows.size()) return;
+                                                    const Pattern& pattern, const auto&... targets) {
+    if (pattern.column_count < cached_clusters || next + 3 * ahead >= rows.size()) return;
     prefetch(pattern.starts, rows[next + 3 * ahead]);
     prefetch(pattern.columns, pattern.starts[rows[next + 2 * ahead]]);
-    for (const ClusterId column : columns_of(pattern, rows[next + ahead])) prefetch(targets, column);
+    for (const ClusterId column : columns_of(pattern, rows[next + ahead])) (prefetch(targets, column), ...);
   }
 
   const Pattern& pattern_;

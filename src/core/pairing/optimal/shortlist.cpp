@@ -5,6 +5,8 @@ namespace {
 
 constexpr std::size_t best_per_row = 12;
 constexpr std::size_t samples_per_row = 3;
+// A column's share of a round's new cells, over a row's.
+constexpr std::size_t column_share = 3;
 // Tables that need more rounds than this get ever more cells a round, which bounds the rounds.
 constexpr unsigned usual_rounds = 6;
 // A shortlist is far from done if more than one row in so many has an uncovered cell.
@@ -13,7 +15,8 @@ constexpr std::size_t far_from_done = 256;
 /// Cells that are tight now are the first to be uncovered when the duals move, so they are listed as well.
 template <class Weight>
 Weight just_below(Weight dual) {
-  if constexpr (std::is_floating_point_v<Weight>) return dual * (1 - 0x1p-40);
+  constexpr double beyond_rounding = 0x1p-40;
+  if constexpr (std::is_floating_point_v<Weight>) return dual * (1 - beyond_rounding);
   return excess<Weight>(dual, 1);
 }
 
@@ -23,11 +26,11 @@ template <class Weight>
 void Shortlist<Weight>::begin_round(const GraphSide<Weight>& columns) {
   wanted_ =
       std::min<std::size_t>(++round_ > usual_rounds ? wanted_ * 3 / 2 : best_per_row, matrix_.columns());
-  intakes_.assign(matrix_.columns(), Intake{});
-  bars_ = columns.duals;
+  additions_.assign(matrix_.columns(), Additions{});
+  thresholds_ = columns.duals;
   if (matrix_.arrays().narrow.empty()) return;
-  byte_bars_.resize(matrix_.columns());
-  std::ranges::transform(bars_, byte_bars_.begin(), clipped_to_byte<Weight>);
+  byte_thresholds_.resize(matrix_.columns());
+  std::ranges::transform(thresholds_, byte_thresholds_.begin(), clipped_to_byte<Weight>);
 }
 
 template <class Weight>
@@ -36,21 +39,21 @@ void Shortlist<Weight>::keep(const Graph<Weight>& before, ClusterId row) {
   const Weight* const weights = before.weights.data() + before.starts[row];
   graph_.columns.insert(graph_.columns.end(), columns.begin(), columns.end());
   graph_.weights.insert(graph_.weights.end(), weights, weights + columns.size());
-  for (const ClusterId column : columns) intakes_[column].last_row = row;
+  for (const ClusterId column : columns) additions_[column].last_row = row;
 }
 
-/// A column that has had more than its share raises its bar. That spreads rows that all want the same
+/// A column that has had more than its share raises its threshold. That spreads rows that all want the same
 /// columns, and keeps the list short where rows far outnumber columns.
 template <class Weight>
 void Shortlist<Weight>::add(ClusterId row, ClusterId column, Weight weight, Weight dual) {
-  Intake& intake = intakes_[column];
-  if (std::exchange(intake.last_row, row) == row) return;
+  Additions& additions = additions_[column];
+  if (std::exchange(additions.last_row, row) == row) return;
   graph_.columns.push_back(column);
   graph_.weights.push_back(weight);
-  if (++intake.cells < 3 * wanted_) return;
-  intake.cells = 0;
-  bars_[column] = std::max(bars_[column], excess(weight, dual));
-  if (!byte_bars_.empty()) byte_bars_[column] = clipped_to_byte(bars_[column]);
+  if (++additions.cells < column_share * wanted_) return;
+  additions.cells = 0;
+  thresholds_[column] = std::max(thresholds_[column], excess(weight, dual));
+  if (!byte_thresholds_.empty()) byte_thresholds_[column] = clipped_to_byte(thresholds_[column]);
 }
 
 /// Picks the best cells, and a few others from all over the row. While the duals are far off, the best
@@ -78,19 +81,19 @@ void Shortlist<Weight>::add_from(ClusterId row, Weight dual) {
   meter_.count(stored_cells(cells));
   if (stored_cells(cells) <= short_row_limit) {
     return cells.for_each([&](ClusterId column, Weight weight) {
-      if (clear_excess(weight, dual + bars_[column]) > 0) add(row, column, weight, dual);
+      if (clear_excess(weight, dual + thresholds_[column]) > 0) add(row, column, weight, dual);
     });
   }
   const Weight offset = just_below(dual);
   if (const NarrowSpan bytes = cells.narrow; !bytes.empty()) {
     std::uint8_t* const ratings = top_bytes_.ratings(bytes.size());
-    if (rate_by_excess(bytes, byte_bars_.data(), clipped_to_byte(offset), ratings) > 0) {
+    if (rate_by_excess(bytes, byte_thresholds_.data(), clipped_to_byte(offset), ratings) > 0) {
       pick(top_bytes_, {ratings, bytes.size()}, row,
            [&](ClusterId column) { add(row, column, bytes[column], dual); });
     }
   }
   std::int64_t* const ratings = top_listed_.ratings(cells.columns.size());
-  if (rate_listed(cells, bars_.data(), offset, ratings)) {
+  if (rate_listed(cells, thresholds_.data(), offset, ratings)) {
     pick(top_listed_, {ratings, cells.columns.size()}, row,
          [&](ClusterId place) { add(row, cells.columns[place], cells.weights[place], dual); });
   }
@@ -120,7 +123,7 @@ template <class Weight>
 void Shortlist<Weight>::start_again(GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
   const Buffer<Choice<Weight>> choices = least_wanted();
   const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
-  intakes_.assign(matrix_.columns(), Intake{});
+  additions_.assign(matrix_.columns(), Additions{});
   for (ClusterId row = 0; row < rows.size(); ++row) {
     keep(before, row);
     if (choices[row].column != no_cluster) add(row, choices[row].column, choices[row].weight, 0);
@@ -134,7 +137,7 @@ template <class Weight>
 bool Shortlist<Weight>::extend(GraphSide<Weight>& rows, GraphSide<Weight>& columns) {
   begin_round(columns);
   const Graph<Weight> before = std::exchange(graph_, {matrix_.columns()});
-  const std::size_t expected = before.columns.size() + (wanted_ + 8) * std::min(rows.size(), columns.size());
+  const std::size_t expected = before.columns.size() + 2 * wanted_ * std::min(rows.size(), columns.size());
   graph_.starts.reserve(rows.size() + 1);
   graph_.columns.reserve(expected);
   graph_.weights.reserve(expected);

@@ -19,9 +19,9 @@ class Shortlist {
 
  private:
   /// What a column has had added in this round.
-  struct Intake {
+  struct Additions {
     ClusterId last_row = no_cluster;
-    ClusterId cells = 0;  // since its bar was set
+    ClusterId cells = 0;  // since its threshold was set
   };
 
   void begin_round(const GraphSide<Weight>& columns);
@@ -37,10 +37,10 @@ class Shortlist {
   WorkMeter& meter_;
   Graph<Weight> graph_;
   unsigned round_ = 0;
-  std::size_t wanted_ = 0;  // of a row's best cells, in this round
-  Buffer<Weight> bars_;     // what a column's cells must exceed, beside their rows' duals
-  Buffer<std::uint8_t> byte_bars_;
-  Buffer<Intake> intakes_;
+  std::size_t wanted_ = 0;     // of a row's best cells, in this round
+  Buffer<Weight> thresholds_;  // what a column's cells must exceed, beside their rows' duals
+  Buffer<std::uint8_t> byte_thresholds_;
+  Buffer<Additions> additions_;
   TopRatings<std::uint8_t> top_bytes_;
   TopRatings<std::int64_t> top_listed_;
 };

@@ -13,6 +13,8 @@ namespace clustcmp {
 namespace {
 
 constexpr ClusterId most_clusters = 192;
+constexpr std::size_t places_per_cell = 4;  // at most, in a matrix that counts as full
+constexpr double exact_counts = 0x1p50;     // below this, a few of them add up exactly as doubles
 constexpr double far = std::numeric_limits<double>::infinity();
 
 class SmallSolver {
@@ -33,7 +35,8 @@ class SmallSolver {
   void settle(ClusterId root) {
     std::ranges::copy(columns.duals, open_duals_.begin());
     std::fill_n(distances_.begin(), width_, far);
-    const Frontier frontier{open_duals_.data(), tolls_.data(), distances_.data(), parents_.data(), width_};
+    const Frontier frontier{open_duals_.data(), if_paired_.data(), distances_.data(), parents_.data(),
+                            width_};
     End end{0, root, no_cluster};
     passed_.clear();
     double base = 0;
@@ -83,7 +86,7 @@ class SmallSolver {
     if (end.column == no_cluster) {
       rows.duals[end.row] = 0;  // whatever rounding has left
     } else {
-      tolls_[end.column] = far;
+      if_paired_[end.column] = far;
     }
     for (ClusterId row = end.row, column = end.column;; row = parent_of(column)) {
       if (column != no_cluster) columns.partners[column] = row;
@@ -95,7 +98,7 @@ class SmallSolver {
   std::size_t width_;
   std::vector<double> weights_;  // -far where a cell is empty
   std::array<double, most_clusters> open_duals_{};
-  std::array<double, most_clusters> tolls_{};
+  std::array<double, most_clusters> if_paired_{};
   std::array<double, most_clusters> distances_{};
   std::array<double, most_clusters> parents_{};
   std::vector<Nearest> passed_;
@@ -112,9 +115,12 @@ void move_side(GraphSide<double>& from, GraphSide<Weight>& to) {
 template <class Weight>
 bool is_small_and_full(const Matrix<Weight>& matrix) {
   const MatrixArrays<Weight>& arrays = matrix.arrays();
-  const auto is_exact = [](Weight weight) { return std::is_floating_point_v<Weight> || weight < 0x1p50; };
+  const auto is_exact = [](Weight weight) {
+    return std::is_floating_point_v<Weight> || weight < exact_counts;
+  };
   return std::max(matrix.rows(), matrix.columns()) <= most_clusters &&
-         4 * (arrays.columns.size() + arrays.narrow.size()) > matrix.rows() * matrix.columns() &&
+         places_per_cell * (arrays.columns.size() + arrays.narrow.size()) >
+             matrix.rows() * matrix.columns() &&
          std::ranges::all_of(arrays.weights, is_exact);
 }
 

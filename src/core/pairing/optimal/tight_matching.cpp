@@ -9,8 +9,8 @@ namespace {
 
 /// The tight cells of the rows that have a dual.
 template <class Weight>
-Pattern tight_cells(const Market<Weight>& market) {
-  const auto& [graph, rows, columns, meter] = market;
+Pattern tight_cells(const Problem<Weight>& problem) {
+  const auto& [graph, rows, columns, meter] = problem;
   Pattern tight{graph.column_count, Buffer<std::uint64_t>(graph.starts.size()),
                 Buffer<ClusterId>(graph.columns.size())};
   std::uint64_t kept = tight.starts[0] = 0;
@@ -30,21 +30,21 @@ Pattern tight_cells(const Market<Weight>& market) {
 }  // namespace
 
 template <class Weight>
-void match_tight_cells(const Market<Weight>& market) {
+void match_tight_cells(const Problem<Weight>& problem) {
   // A row whose dual is 0 can do without its column, and gets it back only if no other row takes it.
   std::vector<std::pair<ClusterId, ClusterId>> spare_pairs;
-  for (ClusterId row = 0; row < market.rows.size(); ++row) {
-    if (market.rows.duals[row] > 0 || market.rows.partners[row] == no_cluster) continue;
-    spare_pairs.emplace_back(row, market.rows.partners[row]);
-    unpair(market.rows, market.columns, row);
+  for (ClusterId row = 0; row < problem.rows.size(); ++row) {
+    if (problem.rows.duals[row] > 0 || problem.rows.partners[row] == no_cluster) continue;
+    spare_pairs.emplace_back(row, problem.rows.partners[row]);
+    unpair(problem.rows, problem.columns, row);
   }
-  maximize_pairs(tight_cells(market), market.rows.partners, market.columns.partners, market.meter);
+  maximize_pairs(tight_cells(problem), problem.rows.partners, problem.columns.partners, problem.meter);
   for (const auto& [row, column] : spare_pairs) {
-    if (market.columns.partners[column] == no_cluster) market.pair(row, column);
+    if (problem.columns.partners[column] == no_cluster) problem.pair(row, column);
   }
 }
 
-template void match_tight_cells(const Market<Count>&);
-template void match_tight_cells(const Market<double>&);
+template void match_tight_cells(const Problem<Count>&);
+template void match_tight_cells(const Problem<double>&);
 
 }  // namespace clustcmp

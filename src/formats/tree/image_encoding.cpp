@@ -1,4 +1,4 @@
-#include "formats/png/encoding.hpp"
+#include "formats/tree/image_encoding.hpp"
 
 #include <fmt/format.h>
 
