@@ -122,8 +122,10 @@ InputFile InputFiles::open_stream(const std::filesystem::path& path) {
   return InputFile(path);
 }
 
-void InputFiles::check(const std::filesystem::path& path) {
-  check(path.native(), stamp_of(AT_FDCWD, path.c_str()));
+FileStamp InputFiles::check(const std::filesystem::path& path) {
+  const FileStamp stamp = stamp_of(AT_FDCWD, path.c_str());
+  check(path.native(), stamp);
+  return stamp;
 }
 
 void InputFiles::check_all() {

@@ -83,7 +83,7 @@ class InputFiles {
   /// For a pipe. Throws Error the second time, when it would seem empty or wait for ever for a writer.
   [[nodiscard]] InputFile open_stream(const std::filesystem::path& path);
   /// For a file that a library has just opened by itself.
-  void check(const std::filesystem::path& path);
+  FileStamp check(const std::filesystem::path& path);
   void check_all();
   /// The series in `directory`, which lasts as long as this does.
   [[nodiscard]] FileSeries& series(const std::filesystem::path& directory, const FileSeries::Namer& name);

@@ -116,7 +116,7 @@ void check_holds(const ArrayHeader& header, std::uint64_t bytes) {
 }
 
 StoredArray contiguous_array(const ArrayHeader& header, const RawPlace& place) {
-  const std::uint64_t file_size = place.open()->size();
+  const std::uint64_t file_size = place.copy ? place.copy->size() : place.inputs.check(place.file).size;
   check_holds(header, file_size - std::min(place.offset, file_size));
   return {header, {}, [=] { return std::make_unique<ContiguousReader>(header, place); }};
 }

@@ -74,32 +74,40 @@ void write_scalar(hid_t object, const char* name, hid_t type, const void* value)
   attribute.close(failure);
 }
 
-struct Attribute {
-  std::string failure;
-  Handle id;
-  Handle type;
-
-  void read(hid_t memory_type, void* value) const { check(H5Aread(id.get(), memory_type, value), failure); }
-};
-
-std::optional<Attribute> single_value(hid_t object, const char* name, H5T_class_t kind) {
-  if (H5Aexists(object, name) <= 0) return std::nullopt;
-  Attribute attribute{attribute_failure("read", object, name)};
-  attribute.id = Handle(H5Aopen(object, name, H5P_DEFAULT), attribute.failure);
-  attribute.type = Handle(H5Aget_type(attribute.id.get()), attribute.failure);
-  const Handle space(H5Aget_space(attribute.id.get()), attribute.failure);
-  if (H5Tget_class(attribute.type.get()) != kind || H5Sget_simple_extent_npoints(space.get()) != 1) {
-    return std::nullopt;
+/// An attribute that holds one value. Thousands of shards have a dozen each, so failures are worded late.
+class Attribute {
+ public:
+  Attribute(hid_t object, const char* name) : object_(object), name_(name) {
+    if (H5Aexists(object, name) <= 0) return;
+    id_ = Handle(checked(H5Aopen(object, name, H5P_DEFAULT)), {});
+    const Handle space(checked(H5Aget_space(id_.get())), {});
+    if (H5Sget_simple_extent_npoints(space.get()) == 1) type_ = Handle(checked(H5Aget_type(id_.get())), {});
   }
-  return attribute;
-}
+
+  /// False also if there is no such attribute.
+  [[nodiscard]] bool is_one(H5T_class_t kind) const { return type() >= 0 && H5Tget_class(type()) == kind; }
+  [[nodiscard]] hid_t type() const { return type_.get(); }
+  void read(hid_t memory_type, void* value) const { checked(H5Aread(id_.get(), memory_type, value)); }
+
+ private:
+  hid_t checked(hid_t result) const {
+    if (result >= 0) return result;
+    const std::string reason = for_users(last_reason());  // before the next call clears it
+    throw Error(attribute_failure("read", object_, name_) + ": " + reason);
+  }
+
+  hid_t object_;
+  const char* name_;
+  Handle id_;
+  Handle type_;
+};
 
 template <class Number>
 std::optional<Number> number_attribute(hid_t object, const char* name, H5T_class_t kind, hid_t type) {
-  const auto attribute = single_value(object, name, kind);
-  if (!attribute) return std::nullopt;
+  const Attribute attribute(object, name);
+  if (!attribute.is_one(kind)) return std::nullopt;
   Number value{};
-  attribute->read(type, &value);
+  attribute.read(type, &value);
   return value;
 }
 
@@ -182,18 +190,18 @@ std::optional<double> real_attribute(hid_t object, const char* name) {
 
 std::optional<std::string> text_attribute(hid_t object, const char* name) {
   const Lock lock;
-  const auto attribute = single_value(object, name, H5T_STRING);
-  if (!attribute) return std::nullopt;
-  const hid_t type = attribute->type.get();
+  const Attribute attribute(object, name);
+  if (!attribute.is_one(H5T_STRING)) return std::nullopt;
+  const hid_t type = attribute.type();
   if (H5Tis_variable_str(type) > 0) {
     char* stored = nullptr;
-    attribute->read(type, &stored);
+    attribute.read(type, &stored);
     std::string text = stored == nullptr ? "" : stored;
     H5free_memory(stored);
     return text;
   }
   std::string padded(H5Tget_size(type), '\0');
-  attribute->read(type, padded.data());
+  attribute.read(type, padded.data());
   return padded.substr(0, padded.find('\0'));
 }
 

@@ -43,8 +43,10 @@ bool LabelTree::is_listed_whole(const std::string& path) const {
 bool LabelTree::is_frame(const std::string& path) const {
   const Kind kind = tree_->kind(path);
   if (kind != Kind::group) return kind == Kind::record && item_group_ == anndata_group;
-  return (!path.empty() && path == item_group_) || tree_->text_attribute(path, "_index") ||
-         tree_->text_attribute(path, "encoding-type") == "dataframe";
+  if (!path.empty() && path == item_group_) return true;
+  if (const auto known = declared_frames_.find(path); known != declared_frames_.end()) return known->second;
+  return declared_frames_[path] = tree_->text_attribute(path, "_index") ||
+                                  tree_->text_attribute(path, "encoding-type") == "dataframe";
 }
 
 /// The nearest frame above `path`. The matrices in obsm and varm have the rows of obs and var.

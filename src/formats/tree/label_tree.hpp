@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "formats/store.hpp"
 #include "formats/tree/tree.hpp"
 
@@ -43,6 +45,7 @@ class LabelTree {
   std::unique_ptr<const Tree> tree_;
   std::string file_;
   std::string item_group_;  // where AnnData or loom keeps a column per name; empty in other files
+  mutable std::map<std::string, bool> declared_frames_;  // of the groups that were asked about
 };
 
 }  // namespace clustcmp
