@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   clustcmp
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Compare two clusterings of the same items at any scale"
   LANGUAGES C CXX)
 

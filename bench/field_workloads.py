@@ -27,13 +27,9 @@ import pyarrow.parquet as pq
 import tifffile
 import zarr
 from numpy.typing import NDArray
+from workloads import scatter
 
 Array = NDArray[Any]
-
-
-def scatter(ids: Array, salt: int) -> Array:
-    x: Array = (ids.astype(np.uint64) + np.uint64(salt)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray(x ^ (x >> np.uint64(31)))
 
 
 def columns(rng: np.random.Generator, out: Path, scale: float) -> None:

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times the exact pairing against counting, on saved tables whose weights make augmenting paths long."""
+"""Times the exact pairing against counting, on tables whose weights make augmenting paths long.
+
+So do the two indices that pair shares of clusters, on unrelated labelings with five items a cluster.
+"""
 
 import argparse
 import json
@@ -44,21 +47,28 @@ TABLES: dict[str, Callable[[np.random.Generator, float], Draw]] = {
     **{name: partial(unrelated, name) for name in ("row-shares", "column-shares", "sums")},
     "triangle": triangle,
 }
+INDICES = ("normalized_clustering_accuracy", "pair_sets_index")
 
 
 def measure(name: str, seed: int, scale: float, path: Path) -> tuple[float, float]:
     """The seconds of counting, and of the pairing."""
-    a, b, counts = TABLES[name](np.random.default_rng(seed), scale)
+    rng = np.random.default_rng(seed)
+    if name in INDICES:
+        a, b = rng.integers(0, int(200_000 * scale), (2, int(1_000_000 * scale)))
+        counts, options, step = np.ones(len(a)), ("--pairing", "none", "--index", name), "indices"
+    else:
+        a, b, counts = TABLES[name](rng, scale)
+        options, step = ("--pairing", "optimal", "--index", "none"), "optimal"
     keys, cell = np.unique(a << 32 | b, return_inverse=True)
     save_table({"a": keys >> 32, "b": keys & 0xFFFFFFFF, "count": np.bincount(cell, counts).astype(np.int64)}, path)
-    done = run(PROGRAM, "compare", path, "--json", "--quiet", "--pairing", "optimal", "--index", "none")
-    seconds = json.loads(done.output)["run"]["seconds"]
-    return seconds["count"], seconds["optimal"]
+    seconds = json.loads(run(PROGRAM, "compare", path, "--json", "--quiet", *options).output)["run"]["seconds"]
+    return seconds["count"], seconds[step]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=list(TABLES), help=f"any of {', '.join(TABLES)}")
+    names = [*TABLES, *INDICES]
+    parser.add_argument("names", nargs="*", default=names, help=f"any of {', '.join(names)}")
     parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--scale", type=float, default=1, help="times as many cells")
     arguments = parser.parse_args()

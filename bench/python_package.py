@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
+from measure import print_head, print_row
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
@@ -75,12 +76,12 @@ def timed(call: Call) -> tuple[float, float]:
 
 
 def main(words: list[str]) -> None:
-    print(f"{'case':46}{'ours, ms':>12}{'peer, ms':>12}{'ratio':>9}")
+    print_head("Case", "clustcmp, ms", "Peer, ms", "Ratio")
     for name, case in cases():
         if set(words) <= set(name.split()):
             (ours, value), (theirs, expected) = map(timed, case())
             np.testing.assert_allclose(value, expected, rtol=1e-8, err_msg=name)
-            print(f"{name:46}{ours * 1e3:12.3f}{theirs * 1e3:12.3f}{theirs / ours:9.1f}", flush=True)
+            print_row(name, ours * 1e3, theirs * 1e3, theirs / ours)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ install(FILES README.md CHANGELOG.md CITATION.cff TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clustcmp)
-write_basic_package_version_file(clustcmp-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(clustcmp-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT clustcmp-targets NAMESPACE clustcmp:: DESTINATION ${package_folder})
 install(FILES cmake/clustcmp-config.cmake ${PROJECT_BINARY_DIR}/clustcmp-config-version.cmake
         DESTINATION ${package_folder})
