@@ -108,6 +108,19 @@ TEST(Pairings, OptimalTellsSmallRealWeightsApartBesideHugeOnes) {
   EXPECT_EQ(optimal_pairing(matrix).pairing.column_of_row, (Buffer<ClusterId>{0, 2, 1}));
 }
 
+TEST(Pairings, OptimalHoldsRealWeightsWhoseSumsOverflow) {
+  std::mt19937_64 random(12);
+  for (int draw = 0; draw < 100; ++draw) {
+    const Matrix<Count> counts =
+        full_matrix(30, 30, [&](Count, Count) { return random() % 6 == 0 ? random() % 1024 : 0; });
+    const Buffer<ClusterId> columns = heaviest_pairing(real_matrix(counts, 0x1p1014)).column_of_row;
+    Count weight = 0;
+    for (ClusterId row = 0; row < counts.rows(); ++row)
+      weight += columns[row] == no_cluster ? 0 : counts.row(row).at(columns[row]);
+    EXPECT_EQ(weight, heaviest_pairing(counts).weight);
+  }
+}
+
 TEST(Pairings, StopWhenTheObserverThrows) {
   const auto matrix = full_matrix(1100, 1100, [](Count, Count) { return 1; });
   const Execution stopping(1, [](const Progress& progress) { throw Error(std::string(progress.stage)); });

@@ -5,8 +5,9 @@
 #include "clustcmp/core/base/execution.hpp"
 #include "clustcmp/core/table/matrix.hpp"
 
-// Weight is Count, with a total of at most max_items, or double. Cells are ordered by weight descending, then
-// row, then column. A pairing is found on the calling thread, and depends on the matrix alone.
+// Weight is Count, with a total of at most max_items, or a finite double. Cells are ordered by weight
+// descending, then row, then column. A pairing is found on the calling thread, and depends on the matrix
+// alone.
 namespace clustcmp {
 
 /// Rows matched with columns, one to one. An empty cell is never a pair.

@@ -117,10 +117,12 @@ struct Problem {
   }
 };
 
-/// True if sums of a few thousand such weights or duals cannot overflow.
+inline constexpr int headroom = 4096;
+
+/// True if sums of `headroom` such weights or duals cannot overflow.
 template <class Weight>
 [[nodiscard]] bool has_headroom(const Buffer<Weight>& values) {
-  constexpr Weight limit = std::numeric_limits<Weight>::max() / 4096;
+  constexpr Weight limit = std::numeric_limits<Weight>::max() / headroom;
   return std::ranges::all_of(values, [](Weight value) { return value < limit; });
 }
 

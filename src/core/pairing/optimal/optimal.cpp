@@ -45,10 +45,25 @@ void solve_graph(const Problem<Weight>& problem) {
   if (!settle() && !solve_by_auction(problem, settle)) settle_both_sides(problem, Effort::unbounded);
 }
 
+/// For real weights so large that their sums could overflow. A power of two scales them without rounding.
+OptimalPairing<double> solve_scaled_down(MatrixArrays<double> arrays, const Execution& execution) {
+  constexpr double scale = 2.0 * headroom;
+  for (double& weight : arrays.weights) weight /= scale;
+  OptimalPairing<double> result = solve_optimal(Matrix<double>(std::move(arrays)), execution);
+  result.pairing.weight *= scale;
+  for (Buffer<double>* duals : {&result.row_duals, &result.column_duals}) {
+    for (double& dual : *duals) dual *= scale;
+  }
+  return result;
+}
+
 }  // namespace
 
 template <class Weight>
 OptimalPairing<Weight> solve_optimal(const Matrix<Weight>& matrix, const Execution& execution) {
+  if constexpr (std::is_floating_point_v<Weight>) {
+    if (!has_headroom(matrix.arrays().weights)) return solve_scaled_down(matrix.arrays(), execution);
+  }
   WorkMeter meter(execution, "optimal", matrix.rows());
   GraphSide<Weight> rows(matrix.rows());
   GraphSide<Weight> columns(matrix.columns());
