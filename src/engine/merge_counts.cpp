@@ -30,8 +30,8 @@ DecodedKeys decode_side(Buffer<Key> keys, const SideCoding& side, const Crew& cr
   const bool has_absent = absent < std::ssize(keys) && keys[absent] == side.absent;
   if (has_absent) keys.erase(keys.begin() + absent);
   const bool is_text = on_any_rank(crew.ranks, [&] {
-    const bool keeps_spellings = !side.is_renamed && (side.stays_text || side.coder.any_zero_padded(keys));
-    return keeps_spellings || !side.coder.all_whole_numbers(keys, side.missing);
+    return side.stays_text || !side.coder.all_whole_numbers(keys, side.missing) ||
+           side.coder.any_zero_padded(keys);
   });
   DecodedKeys decoded;
   crew.ranks.all_or_none([&] {

@@ -12,7 +12,6 @@ struct SideCoding {
   bool stays_text = false;         // as zero-padded numbers do, so that apply_rules can note the spellings
   std::optional<Key> absent = {};  // the key of the cluster without a name
   bool keeps_unlabelled = false;  // items whose label turns out to be missing go there too, and else drop out
-  bool is_renamed = false;        // so whole numbers must meet the table by value, however they are spelled
 };
 
 /// Collective. The clusters of ascending keys.

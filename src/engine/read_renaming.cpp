@@ -22,6 +22,13 @@ Buffer<Key> read_keys(const Column& column, LabelCoder& coder, Key empty) {
   return keys;
 }
 
+bool has_word(const Labels& texts, const MissingWords& missing) {
+  for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
+    if (!parse_whole_number(texts.text(cluster)) && !missing.among_numbers(texts.text(cluster))) return true;
+  }
+  return false;
+}
+
 class RenamingReader {
  public:
   RenamingReader(const Source& source, const InputOptions& options)
@@ -35,13 +42,12 @@ class RenamingReader {
     }
   }
 
-  Renaming renaming_for(const Labels& labels) const {
+  Renaming renaming_for(const Labels& labels, bool by_value) const {
     std::vector<std::size_t> rows;
     bool are_numbers = true;
     for (std::size_t row = 0; row < from_.size(); ++row) {
-      if (from_[row] == empty_ || (!labels.is_text() && !number_of(from_[row]))) {
-        // A header needs no telling apart, as it is no label.
-        if (row == 0 || (from_[row] == empty_ && to_[row] == empty_)) continue;
+      if (from_[row] == empty_ || (by_value && !number_of(from_[row]))) {
+        if ((row == 0 && may_start_with_names_) || (from_[row] == empty_ && to_[row] == empty_)) continue;
         throw Error(
             fmt::format("{} maps {}, which cannot be one of the candidate's labels; mend or delete that line",
                         name_, from_[row] == empty_ ? "an empty cell" : excerpt(text_of(from_[row]))));
@@ -51,7 +57,8 @@ class RenamingReader {
       are_numbers = are_numbers && number_of(to_[row]);
       rows.push_back(row);
     }
-    Renaming renaming{labels.empty_like(), are_numbers && !labels.is_text() ? Labels() : Labels::of_text()};
+    Renaming renaming{by_value ? Labels() : Labels::of_text(),
+                      are_numbers && !labels.is_text() ? Labels() : Labels::of_text()};
     for (const std::size_t row : rows) {
       append(from_[row], renaming.from);
       append(to_[row], renaming.to);
@@ -59,7 +66,7 @@ class RenamingReader {
     if (const std::optional<ClusterId> row = find_second_name(renaming))
       throw Error(fmt::format("{} maps {} twice, to different labels; keep one line for it", name_,
                               excerpt(renaming.from.name(*row))));
-    if (may_start_with_header_ && std::ranges::count(clusters_labelled(labels, "0"), true) > 0) {
+    if (may_start_with_pandas_header_ && std::ranges::count(clusters_labelled(labels, "0"), true) > 0) {
       throw Error(fmt::format(
           "{}: the first line, 0,1, may be pandas' header or a row; put the header from,to in its "
           "place or above it",
@@ -80,8 +87,9 @@ class RenamingReader {
       refuse(fmt::format("has {} {}", fields.size(), fields.size() == 1 ? "column" : "columns"));
     if (store->may_lack_header()) {
       const bool has_index = store->fields().size() > 2;
-      may_start_with_header_ =
+      may_start_with_pandas_header_ =
           !has_index && fields[0].header == "0" && fields[1].header == "1" && options_.header != false;
+      may_start_with_names_ = !has_header && !has_index;
       store = store->with_header(has_header || has_index);
     }
     from_ = read_keys(*store->column(fields[0].key, ReadAs::labels), coder_, empty_);
@@ -128,13 +136,18 @@ class RenamingReader {
   LabelCoder coder_{LabelType::text};
   Key empty_ = 0;
   Buffer<Key> from_, to_;
-  bool may_start_with_header_ = false;
+  bool may_start_with_names_ = false;  // which need no telling apart, as they are no labels
+  bool may_start_with_pandas_header_ = false;
 };
 
 }  // namespace
 
-Renaming read_renaming(const Source& source, const Labels& labels, const Run& run) {
-  return RenamingReader(opened(source, run), run.options).renaming_for(labels);
+Renaming read_renaming(const Source& source, const Labels& labels,
+                       const std::optional<MissingWords>& by_value_beside, const Run& run) {
+  const bool spell_numbers = labels.is_text() && by_value_beside && !has_word(labels, *by_value_beside);
+  const Renaming renaming = RenamingReader(opened(source, run), run.options)
+                                .renaming_for(labels, spell_numbers || !labels.is_text());
+  return spell_numbers ? for_spellings(renaming, labels) : renaming;
 }
 
 }  // namespace clustcmp

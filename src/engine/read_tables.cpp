@@ -113,7 +113,6 @@ class Runner {
                       coding_of(items.candidates()[place], candidate, plan_, request_)};
     coding[0].absent = coding[1].absent = items.marks.absent;
     coding[0].keeps_unlabelled = run_.options.reference_sample.has_value();
-    coding[1].is_renamed = !renamings_.empty();
     Merged merged{.rules = {rules_of(coding[0], run_.options.reference_rules),
                             rules_of(coding[1], run_.options.candidate_rules)},
                   .result = model};
@@ -172,7 +171,8 @@ class Runner {
     LabelledCounts& counts = merged.groups.counts.parts;
     std::optional<Renaming> renaming;
     if (table != nullptr) {
-      renaming = read_renaming(*table, counts.candidate, run_.alone(execution));
+      renaming =
+          read_renaming(*table, counts.candidate, merged.rules[1].by_value_beside, run_.alone(execution));
       RenamedLabels columns = rename(counts.candidate, *renaming, execution);
       if (columns.renamed == 0)
         merged.result.notes.push_back(table->argument + " has none of the candidate's labels");

@@ -190,3 +190,34 @@ def test_a_masks_ids_are_local_to_its_files(tmp_path):
             pd.DataFrame({"id": ids, "k": labels}).to_csv(tmp_path / side / f"{file}.csv", index=False)
     result = compare("a:k", "a:k", "--by-file", "--id", "id", "--mask", "mask:k", cwd=tmp_path)
     assert [(group["items"], group["cells"]) for group in result["groups"]] == [(2, 1), (1, 1)]
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.parametrize(
+    "labels, lines, names",
+    [
+        ("008 007 009 009", "9,B", "008 007 B B"),
+        ("008 007 009 009", "009,010", "008 007 010 010"),
+        ("008 007 009 9", "1,B", "008 007 009 009"),
+        ("008 007 009 5", "5,9\n8,B", "B 007 009 009"),
+        ("8.0 7e0 9 9.0", "9,B", "8 7 B B"),
+    ],
+)
+def test_a_map_keeps_spelled_numbers_with_their_items(tmp_path, labels, lines, names, ranks):
+    table = {"truth": [1, 2, 3, 3], "found": labels.split(), "x": [100.5, 50.5, 1.5, 1.7]}
+    pd.DataFrame(table).to_csv(tmp_path / "a.csv", index=False)
+    (tmp_path / "map.csv").write_text(f"from,to\n{lines}\n")
+    words = "a.csv:truth a.csv:found --map-candidate map.csv --features a.csv:x --items items.csv"
+    result = compare(*words.split(), ranks=ranks, cwd=tmp_path)
+    items = pd.read_csv(tmp_path / "items.csv", dtype=str)
+    assert items["candidate"].tolist() == names.split()
+    assert items["paired"].tolist() == ["1", "2", "3", "3"]
+    assert result["pairings"]["centroid"]["weight"] == 4
+
+
+@pytest.mark.parametrize("line", [",2", "#DIV/0!,2"])
+def test_a_bad_line_under_a_maps_header_is_refused(tmp_path, line):
+    (tmp_path / "a.csv").write_text("truth,found\n1,1\n1,2\n2,3\n2,3\n")
+    (tmp_path / "map.csv").write_text(f"from,to\n{line}\n3,4\n")
+    words = "compare a.csv:truth a.csv:found --map-candidate map.csv"
+    assert "cannot be one of the candidate's labels" in failure(*words.split(), cwd=tmp_path)

@@ -1,5 +1,8 @@
 #include "clustcmp/core/labels/renaming.hpp"
 
+#include <fmt/format.h>
+
+#include <map>
 #include <numeric>
 
 namespace clustcmp {
@@ -8,6 +11,8 @@ Key KeyRenamer::operator()(Key key) const {
   if (const ClusterId row = finder_.find(key); row != no_cluster) return targets_[row];
   std::string name;
   before_.spell(key, name);
+  if (const auto number = is_by_value_ ? parse_whole_number(name) : std::nullopt)
+    name = fmt::to_string(*number);
   const std::string_view text = name;
   after_.encode({&text, 1}, {&key, 1});
   return key;
@@ -23,6 +28,33 @@ std::optional<ClusterId> find_second_name(const Renaming& renaming) {
     if (first != row && renaming.to.name(first) != renaming.to.name(row)) return row;
   }
   return std::nullopt;
+}
+
+Renaming for_spellings(const Renaming& of_numbers, const Labels& texts) {
+  std::map<WholeNumber, std::string_view> spellings;
+  for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
+    if (const auto value = parse_whole_number(texts.text(cluster)))
+      spellings.emplace(*value, texts.text(cluster));
+  }
+  Renaming renaming{Labels::of_text(), Labels::of_text()};
+  std::map<WholeNumber, std::string_view> targets;
+  for (ClusterId row = 0; row < of_numbers.from.size(); ++row) {
+    const std::string_view target = of_numbers.to.text(row);
+    const auto value = parse_whole_number(target);
+    const std::string_view spelled = value ? spellings.emplace(*value, target).first->second : target;
+    targets.emplace(of_numbers.from.number(row), spelled);
+    renaming.from.append(of_numbers.from.name(row));
+    renaming.to.append(spelled);
+  }
+  for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
+    const auto value = parse_whole_number(texts.text(cluster));
+    if (!value) continue;
+    const bool is_renamed = targets.contains(*value);
+    if (!is_renamed && spellings[*value] == texts.text(cluster)) continue;
+    renaming.from.append(texts.text(cluster));
+    renaming.to.append(is_renamed ? targets[*value] : spellings[*value]);
+  }
+  return renaming;
 }
 
 RenamedLabels rename(const Labels& labels, const Renaming& renaming, const Execution& execution) {

@@ -17,6 +17,7 @@ class KeyRenamer {
   KeyRenamer(const Renaming& renaming, LabelCoder& before, LabelCoder& after)
       : finder_(renaming.from, before),
         targets_(text_keys(renaming.to, {0, renaming.to.size()}, after)),
+        is_by_value_(!renaming.from.is_text()),
         before_(before),
         after_(after) {}
 
@@ -25,12 +26,17 @@ class KeyRenamer {
  private:
   LabelFinder finder_;
   Buffer<Key> targets_;
+  bool is_by_value_;
   LabelCoder& before_;
   LabelCoder& after_;
 };
 
 /// The first row whose label an earlier row gives another name, if any.
 [[nodiscard]] std::optional<ClusterId> find_second_name(const Renaming& renaming);
+
+/// Fits a renaming of numbers to labels that spell numbers, such as 007. Each value keeps one spelling, also
+/// where it is a new name.
+[[nodiscard]] Renaming for_spellings(const Renaming& of_numbers, const Labels& texts);
 
 struct RenamedLabels {
   DecodedKeys side;
