@@ -69,7 +69,8 @@ class Roots {
     constexpr double rounds_per_auction = 16;
     constexpr std::size_t growth = 4;
     // A few roots cost less than the auction, even if overshooting settles only some of them.
-    constexpr std::size_t few_roots = 512;
+    constexpr std::size_t rows_per_few_roots = 256;
+    const std::size_t few_roots = problem_.rows.size() / rows_per_few_roots;
     constexpr int most_retries = 3;
     const std::size_t joint_cost = problem_.rows.size();
     const std::size_t least = joint_cost / least_share + overhead;
