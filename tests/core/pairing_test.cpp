@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "clustcmp/core/base/error.hpp"
+#include "core/pairing/contested.hpp"
 #include "support/pairings.hpp"
 
 namespace clustcmp::testing {
@@ -59,6 +60,22 @@ TEST(Pairings, PassTheCheckersOnLargeSparseTables) {
   expect_checked_in_both_types(scattered(34'000, 34'000, 1, 1));       // all cells tie
   expect_checked_in_both_types(scattered(34'000, 200'000, 1, 3));      // most columns have one cell
   expect_checked_in_both_types(scattered(5000, 5000, 100'000, 1000));  // long paths, few ties
+}
+
+TEST(Pairings, LeaveOutTheSpareLeavesOfLargeClusters) {
+  constexpr ClusterId clusters = 40'000;
+  constexpr ClusterId large = 20;
+  std::mt19937_64 random(13);
+  const auto count = [&] { return random() % 500 == 0 ? 2 + random() % 300 : 1; };
+  CellMap cells = random_cells(random, large, large, 0.3, 3);
+  for (ClusterId leaf = large; leaf < clusters; ++leaf) {
+    cells[{leaf, random() % large}] = count();
+    cells[{random() % large, leaf}] = count();
+    if (leaf % 1'000 == 0) cells[{leaf, random() % clusters}] = 1;
+  }
+  const Matrix<Count> matrix = matrix_of(cells, clusters, clusters);
+  expect_checked_in_both_types(matrix);
+  EXPECT_LT(contested_part(matrix).value().matrix.arrays().columns.size(), cells.size() / 50);
 }
 
 TEST(Pairings, OptimalBeatsGreedyOnDiagonalBlocks) {

@@ -81,6 +81,7 @@ Matrix<Count> in_smallest_forms(Matrix<Count> listed) {
   }
   if (!has_full_row) return listed;
   MatrixBuilder builder(listed.columns());
+  builder.reserve(listed.rows(), 0, listed.arrays().columns.size());
   for (ClusterId row = 0; row < listed.rows(); ++row) builder.append(listed.row(row));
   return std::move(builder).finish();
 }

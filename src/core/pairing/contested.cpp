@@ -61,15 +61,24 @@ ColumnSet shared_columns(const MatrixArrays<Weight>& arrays) {
   return shared;
 }
 
+/// No cell is lighter, so such a cell comes after all those before it in its row and its column.
 template <class Weight>
-void copy_contested_rows(const Matrix<Weight>& matrix, std::size_t stored, ContestedPart<Weight>& part) {
+bool is_one_item(Weight weight) {
+  return std::is_integral_v<Weight> && weight == 1;
+}
+
+template <class Weight>
+void copy_contested_rows(const Matrix<Weight>& matrix, const ColumnSet& shared, std::size_t stored,
+                         ContestedPart<Weight>& part) {
   MatrixArrays<Weight> arrays;
   arrays.starts.reserve(part.rows.size() + 1);
   arrays.columns.reserve(stored);
   arrays.weights.reserve(stored);
   ColumnSet used(matrix.columns());
   for (const ClusterId row : part.rows) {
+    bool has_leaf = false;
     matrix.row(row).for_each([&](ClusterId column, Weight weight) {
+      if (!shared.has(column) && std::exchange(has_leaf, true) && is_one_item(weight)) return;
       arrays.columns.push_back(column);
       arrays.weights.push_back(weight);
       used.add_if(true, column);
@@ -110,11 +119,16 @@ std::optional<ContestedPart<Weight>> contested_part(const Matrix<Weight>& matrix
   std::size_t contested_rows = 0;
   std::size_t contested_cells = 0;
   Total<Weight> weight = 0;
+  ColumnSet has_leaf(matrix.columns());
   for (ClusterId row = 0; row < matrix.rows(); ++row) {
     const RowView<Weight> cells = matrix.row(row);
     const Choice<Weight> best = first_choice(cells);
     const bool contested = best.column == no_cluster || shared.has(best.column);
-    part.column_of_row[row] = best.column;
+    const bool is_leaf = best.column != no_cluster && stored_cells(cells) == 1;
+    const bool is_spare = is_leaf && is_one_item(best.weight) && has_leaf.has(best.column);
+    if (is_leaf && contested) has_leaf.add_if(true, best.column);
+    part.column_of_row[row] = is_spare ? no_cluster : best.column;
+    if (is_spare) continue;
     part.rows[contested_rows] = row;
     contested_rows += contested;
     contested_cells += contested * stored_cells(cells);
@@ -122,7 +136,7 @@ std::optional<ContestedPart<Weight>> contested_part(const Matrix<Weight>& matrix
   }
   part.rows.resize(contested_rows);
   part.weight = weight;
-  copy_contested_rows(matrix, contested_cells, part);
+  copy_contested_rows(matrix, shared, contested_cells, part);
   return part;
 }
 

@@ -57,18 +57,9 @@ Pairing<Weight> Pairer<Weight>::heaviest(const Execution& execution) const {
 
 template <class Weight>
 OptimalPairing<Weight> Pairer<Weight>::optimal(const Execution& execution) const {
-  const Matrix<Weight>& whole = state_->whole;
-  const auto& part = state_->part();
-  if (!part) return solve_optimal(whole, execution);
-  const OptimalPairing<Weight> solved = solve_optimal(part->matrix, execution);
-  OptimalPairing<Weight> result{part->joined_with(solved.pairing), Buffer<Weight>(whole.rows()),
-                                Buffer<Weight>(whole.columns(), Weight{})};
-  // A settled row's largest cell covers all its cells.
-  for (ClusterId row = 0; row < whole.rows(); ++row)
-    result.row_duals[row] = first_choice(whole.row(row)).weight;
-  for (std::size_t i = 0; i < part->rows.size(); ++i) result.row_duals[part->rows[i]] = solved.row_duals[i];
-  for (std::size_t i = 0; i < part->columns.size(); ++i)
-    result.column_duals[part->columns[i]] = solved.column_duals[i];
+  // The duals of any heaviest pairing prove every other.
+  OptimalPairing<Weight> result = solve_optimal(state_->whole, execution);
+  if (state_->part()) result.pairing = heaviest(execution);
   return result;
 }
 
