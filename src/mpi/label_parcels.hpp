@@ -65,6 +65,7 @@ class TextParcel {
 template <class Parcel, class Visit>
 void merge_labels(const Parcels& parcels, Visit visit) {
   std::vector<Parcel> readers;
+  readers.reserve(parcels.count());
   for (int sender = 0; sender < parcels.count(); ++sender) readers.emplace_back(parcels.of(sender));
   // A tournament: node n holds the winner of nodes 2n and 2n + 1, and the senders are the leaves.
   const std::size_t senders = readers.size();
