@@ -49,6 +49,7 @@ def test_a_changed_file(tmp_path, ending, how):
     assert compare_around(path, tmp_path, changes[how]) == (1, "", message)
 
 
+@pytest.mark.unsanitized
 def test_a_file_that_changes_after_its_last_opening(tmp_path):
     path = tmp_path / "a.npy"
     labels = np.lib.format.open_memmap(path, "w+", "i1", (2 * 10**9,))
