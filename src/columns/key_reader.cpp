@@ -110,8 +110,7 @@ void KeyReader::spell_for_text(std::span<Key> keys, bool is_unsigned) {
     const auto bits = static_cast<std::uint64_t>(key);
     if (bits < plain_limit) continue;
     const fmt::format_int digits = is_unsigned ? fmt::format_int(bits) : fmt::format_int(key);
-    const std::string_view text(digits.data(), digits.size());
-    coder_.encode({&text, 1}, {&key, 1});
+    key = coder_.key_of({digits.data(), digits.size()});
   }
 }
 

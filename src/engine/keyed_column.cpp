@@ -55,10 +55,7 @@ KeyedColumn::Reader KeyedColumn::reader(LabelEncoder& encoder) {
       if (before != key) {
         before = after = key;
         if (renamer_) after = (*renamer_)(after);
-        if (is_foreign && after < 0) {
-          const std::string_view text = coder_->text_while_encoding(after);
-          encoder.encode({&text, 1}, {&after, 1});
-        }
+        if (is_foreign && after < 0) after = encoder.key_of(coder_->text_while_encoding(after));
       }
       key = after;
     }

@@ -24,7 +24,7 @@ Buffer<Key> read_keys(const Column& column, LabelCoder& coder, Key empty) {
 
 bool has_word(const Labels& texts, const MissingWords& missing) {
   for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
-    if (!parse_whole_number(texts.text(cluster)) && !missing.among_numbers(texts.text(cluster))) return true;
+    if (!missing.is_whole_or_missing(texts.text(cluster))) return true;
   }
   return false;
 }
@@ -33,8 +33,6 @@ class RenamingReader {
  public:
   RenamingReader(const Source& source, const InputOptions& options)
       : name_(source.argument), options_(options) {
-    const std::string_view nothing = "";
-    coder_.encode({&nothing, 1}, {&empty_, 1});
     if (source.store->is_table() && !source.name) {
       read_table(source.store);
     } else {
@@ -134,7 +132,7 @@ class RenamingReader {
   std::string name_;
   const InputOptions& options_;
   LabelCoder coder_{LabelType::text};
-  Key empty_ = 0;
+  Key empty_ = coder_.key_of("");
   Buffer<Key> from_, to_;
   bool may_start_with_names_ = false;  // which need no telling apart, as they are no labels
   bool may_start_with_pandas_header_ = false;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "clustcmp/core/base/memory.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp {
 namespace {
@@ -75,7 +76,7 @@ void Execution::for_each(std::size_t tasks, const std::function<void(std::size_t
 
 void Execution::for_ranges(std::size_t count, std::size_t grain,
                            const std::function<void(std::size_t, std::size_t)>& work) const {
-  for_each((count + grain - 1) / grain, [&](std::size_t task, unsigned /*worker*/) {
+  for_each(divide_up(count, grain), [&](std::size_t task, unsigned /*worker*/) {
     work(task * grain, std::min(count, (task + 1) * grain));
   });
 }

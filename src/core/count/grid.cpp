@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "clustcmp/core/base/range.hpp"
 #include "clustcmp/core/table/count_row.hpp"
 #include "core/table/narrow_kernels.hpp"
 
@@ -12,7 +13,7 @@ Grid::Grid(Axis rows, Axis columns, const Execution& execution)
     : rows_(std::move(rows)),
       columns_(std::move(columns)),
       bytes_(std::size_t{rows_.size()} * columns_.size()),
-      stripe_mutexes_((bytes_.size() + stripe_bytes - 1) / stripe_bytes) {
+      stripe_mutexes_(divide_up(bytes_.size(), stripe_bytes)) {
   constexpr std::size_t task_bytes = std::size_t{8} << 20;
   execution.for_ranges(bytes_.size(), task_bytes, [&](std::size_t begin, std::size_t end) {
     std::memset(&bytes_[begin], 0, end - begin);

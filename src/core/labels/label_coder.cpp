@@ -67,9 +67,8 @@ void LabelCoder::spell(Key key, std::string& text) const {
 
 bool LabelCoder::all_whole_numbers(std::span<const Key> keys, const MissingWords& missing) const {
   if (type() != LabelType::text) return !is_text(type());
-  return std::ranges::all_of(dictionary_keys(keys), [&](Key key) {
-    return missing.among_numbers(text_of(key)) || parse_whole_number(text_of(key));
-  });
+  return std::ranges::all_of(dictionary_keys(keys),
+                             [&](Key key) { return missing.is_whole_or_missing(text_of(key)); });
 }
 
 bool LabelCoder::any_zero_padded(std::span<const Key> keys) const {

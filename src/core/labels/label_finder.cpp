@@ -9,11 +9,7 @@ namespace {
 
 Key key_of_numeral(WholeNumber number, LabelCoder& coder) {
   if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
-  const std::string digits = fmt::to_string(number);
-  const std::string_view text = digits;
-  Key key = 0;
-  coder.encode({&text, 1}, {&key, 1});
-  return key;
+  return coder.key_of(fmt::to_string(number));
 }
 
 /// For a coder of numbers.

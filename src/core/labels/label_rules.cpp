@@ -180,7 +180,7 @@ class RuleApplier {
         const ClusterId cluster = side == 0 ? row : column;
         if (found || seen[cluster] || !texts.has_name(cluster)) return;
         seen[cluster] = true;
-        found = !parse_whole_number(texts.text(cluster)) && !missing.among_numbers(texts.text(cluster));
+        found = !missing.is_whole_or_missing(texts.text(cluster));
       });
     }
     return found;

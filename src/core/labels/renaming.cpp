@@ -13,9 +13,7 @@ Key KeyRenamer::operator()(Key key) const {
   before_.spell(key, name);
   if (const auto number = is_by_value_ ? parse_whole_number(name) : std::nullopt)
     name = fmt::to_string(*number);
-  const std::string_view text = name;
-  after_.encode({&text, 1}, {&key, 1});
-  return key;
+  return after_.key_of(name);
 }
 
 std::optional<ClusterId> find_second_name(const Renaming& renaming) {

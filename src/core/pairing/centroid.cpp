@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clustcmp/core/base/error.hpp"
+#include "clustcmp/core/base/range.hpp"
 
 namespace clustcmp {
 namespace {
@@ -19,7 +20,7 @@ class FreeCentroids {
  public:
   FreeCentroids(const Points& sums, std::span<const Count> sizes)
       : width_(sums.width),
-        coordinates_((sizes.size() + group_size - 1) / group_size * group_size * width_, 0.0),
+        coordinates_(divide_up(sizes.size(), group_size) * group_size * width_, 0.0),
         clusters_(sizes.size()),
         places_(sizes.size()) {
     std::iota(clusters_.begin(), clusters_.end(), 0);
@@ -45,7 +46,7 @@ class FreeCentroids {
     constexpr std::size_t task_values = 1 << 19;
     const std::size_t grain = (task_values / width_ / group_size + 1) * group_size;
     if (clusters_.size() <= grain) return nearest_among(0, clusters_.size(), point).second;
-    std::vector<Neighbour> found((clusters_.size() + grain - 1) / grain);
+    std::vector<Neighbour> found(divide_up(clusters_.size(), grain));
     execution.for_ranges(clusters_.size(), grain, [&](std::size_t begin, std::size_t end) {
       found[begin / grain] = nearest_among(begin, end, point);
     });

@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 
+#include "clustcmp/core/base/range.hpp"
 #include "core/base/vector_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -188,7 +189,7 @@ template <class Rating>
 Rating TopRatings<Rating>::threshold_for(std::size_t wanted) {
   // Whole vectors of the widest kind, so that the result is the same on every machine.
   constexpr std::size_t lanes = 32 / sizeof(Rating);
-  maxima_.resize((2 * wanted + lanes - 1) / lanes * lanes);
+  maxima_.resize(divide_up(2 * wanted, lanes) * lanes);
   CLUSTCMP_BEST(find_group_maxima<Rating>)(ratings_.data(), count_, maxima_);
   std::nth_element(maxima_.begin(), maxima_.begin() + wanted - 1, maxima_.end(), std::greater());
   return maxima_[wanted - 1];

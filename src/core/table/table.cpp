@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "clustcmp/core/base/limits.hpp"
+#include "clustcmp/core/base/range.hpp"
 #include "clustcmp/core/table/matrix_builder.hpp"
 #include "core/table/narrow_kernels.hpp"
 
@@ -47,7 +48,7 @@ void Table::sum_margins(const Execution& execution) {
   constexpr std::size_t most_task_rows = 1 << 24;  // so that their bytes add up within 32 bits
   const std::size_t bytes = arrays.narrow.size() + arrays.weights.size() * sizeof(Count);
   const std::size_t grain = std::min<std::size_t>(rows() / (bytes / task_bytes + 1) + 1, most_task_rows);
-  const std::size_t row_tasks = (rows() + grain - 1) / grain;
+  const std::size_t row_tasks = divide_up(rows(), grain);
   Buffer<Count> narrow_sums(arrays.narrow.empty() ? 0 : columns(), 0);
   WholeNumber items = 0;
   std::mutex totals_mutex;

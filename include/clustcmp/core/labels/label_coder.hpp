@@ -54,6 +54,11 @@ class LabelEncoder {
   /// Writes the key of each text, trimmed of spaces, to `keys`. A plain_number is its own key, and other
   /// texts count down from -1 as `number` says. An empty one decodes as missing.
   void encode(std::span<const std::string_view> texts, std::span<Key> keys);
+  [[nodiscard]] Key key_of(std::string_view text) {
+    Key key = 0;
+    encode({&text, 1}, {&key, 1});
+    return key;
+  }
   /// False if a key holds only until the next block of items is read.
   [[nodiscard]] virtual bool keeps_keys() const { return true; }
 

@@ -52,6 +52,10 @@ class MissingWords {
   [[nodiscard]] bool among_numbers(std::string_view text) const {
     return are_given_ ? text.empty() || among_words(text) : is_missing_word(text);
   }
+  /// True if the text does not keep its side from being read by value.
+  [[nodiscard]] bool is_whole_or_missing(std::string_view text) const {
+    return parse_whole_number(text) || among_numbers(text);
+  }
 
  private:
   [[nodiscard]] static bool is_usual(std::string_view text);

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "clustcmp/core/base/range.hpp"
 #include "core/pairing/row_kernels.hpp"
 
 namespace clustcmp {
@@ -23,7 +24,7 @@ class SmallSolver {
   explicit SmallSolver(const Matrix<Weight>& matrix)
       : rows(matrix.rows()),
         columns(matrix.columns()),
-        width_((matrix.columns() + frontier_lanes - 1) / frontier_lanes * frontier_lanes),
+        width_(divide_up(matrix.columns(), frontier_lanes) * frontier_lanes),
         weights_(matrix.rows() * width_, -far) {
     for (ClusterId row = 0; row < matrix.rows(); ++row) {
       double* const weights = &weights_[row * width_];
