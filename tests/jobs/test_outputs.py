@@ -3,6 +3,8 @@
 import csv
 import json
 import re
+import time
+from hashlib import sha256
 from html.parser import HTMLParser
 
 import h5py
@@ -232,3 +234,15 @@ def test_outputs_that_cannot_be_written_are_refused(example, tmp_path, option):
     assert example.read_bytes() == before
     assert "absent" in failure("compare", example, option, tmp_path / "absent/out")
     assert "pairing" in failure("compare", example, "--pairing", "none", option, tmp_path / "out", code=2)
+
+
+def test_a_later_run_writes_the_same_bytes(tmp_path):
+    def written(folder):
+        folder.mkdir()
+        run("generate", "labels.h5", "--items", 1000, "--clusters", 7, cwd=folder)
+        run("compare", "labels.h5", "--save-table", "table.h5", cwd=folder)
+        return {path.name: sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
+
+    first = written(tmp_path / "first")
+    time.sleep(1.1)  # HDF5 would note the time in whole seconds
+    assert written(tmp_path / "second") == first

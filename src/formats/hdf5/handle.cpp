@@ -149,6 +149,19 @@ Handle output_access() {
   return access;
 }
 
+Handle undated_creation(hid_t property_class, std::string_view failure) {
+  const Lock lock;
+  Handle creation(H5Pcreate(property_class), failure);
+  check(H5Pset_obj_track_times(creation.get(), false), failure);
+  return creation;
+}
+
+Handle create_file(const std::filesystem::path& path, std::string_view failure) {
+  const Lock lock;
+  const Handle creation = undated_creation(H5P_FILE_CREATE, failure);  // HDF5 2 dates the root group too
+  return {H5Fcreate(path.c_str(), H5F_ACC_EXCL, creation.get(), output_access().get()), failure};
+}
+
 Handle open_file(const std::filesystem::path& path) {
   const Lock lock;
   const std::string failure = "cannot open " + path.string();

@@ -61,6 +61,11 @@ class Handle {
 [[nodiscard]] Handle open_file(const std::filesystem::path& path);
 /// File access for our outputs, which need no lock under their temporary names.
 [[nodiscard]] Handle output_access();
+/// Creation properties of a class such as H5P_DATASET_CREATE that leave out the time, so that equal contents
+/// make equal files.
+[[nodiscard]] Handle undated_creation(hid_t property_class, std::string_view failure);
+/// Creates an output file, which must not exist.
+[[nodiscard]] Handle create_file(const std::filesystem::path& path, std::string_view failure);
 
 void write_attribute(hid_t object, const char* name, std::uint64_t value);
 void write_attribute(hid_t object, const char* name, double value);

@@ -97,8 +97,7 @@ class ColumnWriter {
  public:
   ColumnWriter(hid_t file, std::string_view name, hid_t type, hsize_t length, const std::string& failure)
       : type_(type), failure_(failure), space_(H5Screate_simple(1, &length, nullptr), failure) {
-    const Handle creation(H5Pcreate(H5P_DATASET_CREATE), failure);
-    check(H5Pset_obj_track_times(creation.get(), false), failure);  // so that equal tables are equal files
+    const Handle creation = undated_creation(H5P_DATASET_CREATE, failure);
     dataset_ = Handle(H5Dcreate2(file, std::string(name).c_str(), type, space_.get(), H5P_DEFAULT,
                                  creation.get(), H5P_DEFAULT),
                       failure);
@@ -151,8 +150,7 @@ void write_table(const std::filesystem::path& path, const Table& table, const La
   const Lock lock;
   const std::string failure = "cannot write " + path.string();
   OutputFile output(path);
-  Handle file(H5Fcreate(output.temporary().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, output_access().get()),
-              failure);
+  Handle file = create_file(output.temporary(), failure);
   write_attribute(file.get(), saved_version_attribute, saved_version);
 
   LabelElements row_labels(reference, failure);

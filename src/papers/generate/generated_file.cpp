@@ -46,10 +46,9 @@ void write_generated_attributes(hid_t file, const Generation& generation, std::u
 
 void create_datasets(hid_t file, hsize_t items, const std::string& failure) {
   const Handle space(H5Screate_simple(1, &items, nullptr), failure);
-  const Handle layout(H5Pcreate(H5P_DATASET_CREATE), failure);
+  const Handle layout = hdf5::undated_creation(H5P_DATASET_CREATE, failure);
   check(H5Pset_alloc_time(layout.get(), H5D_ALLOC_TIME_EARLY), failure);
   check(H5Pset_fill_time(layout.get(), H5D_FILL_TIME_NEVER), failure);
-  check(H5Pset_obj_track_times(layout.get(), false), failure);
   for (const DrawnSide side : {DrawnSide::reference, DrawnSide::candidate}) {
     Handle(H5Dcreate2(file, dataset_of(side), H5T_STD_I32LE, space.get(), H5P_DEFAULT, layout.get(),
                       H5P_DEFAULT),
@@ -110,8 +109,7 @@ void in_batches(const Recipe& recipe, DrawnSide side, Range items, const Executi
 GeneratedFile GeneratedFile::create(const std::filesystem::path& path, const std::string& failure,
                                     const Generation& generation, std::uint64_t shard) {
   const hdf5::Lock lock;
-  GeneratedFile created(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, hdf5::output_access().get()),
-                        failure);
+  GeneratedFile created(hdf5::create_file(path, failure), failure);
   write_generated_attributes(created.file_.get(), generation, shard);
   create_datasets(created.file_.get(), items_of_shard(generation, shard).size(), failure);
   reserve_blocks(created.file_.get(), failure);
@@ -120,7 +118,7 @@ GeneratedFile GeneratedFile::create(const std::filesystem::path& path, const std
 
 GeneratedFile GeneratedFile::open(const std::filesystem::path& path, const std::string& failure) {
   const hdf5::Lock lock;
-  return {H5Fopen(path.c_str(), H5F_ACC_RDWR, hdf5::output_access().get()), failure};
+  return {Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, hdf5::output_access().get()), failure), failure};
 }
 
 GeneratedFile GeneratedFile::open_on_all_ranks(const std::filesystem::path& path, const std::string& failure,
@@ -131,7 +129,7 @@ GeneratedFile GeneratedFile::open_on_all_ranks(const std::filesystem::path& path
   check(H5Pset_fapl_mpio(access.get(), dynamic_cast<const MpiRanks&>(ranks).communicator(), MPI_INFO_NULL),
         failure);
 #endif
-  return {H5Fopen(path.c_str(), H5F_ACC_RDWR, access.get()), failure};
+  return {Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.get()), failure), failure};
 }
 
 void GeneratedFile::fill(const Recipe& recipe, Range items, std::uint64_t place, const Execution& execution,

@@ -28,7 +28,8 @@ class GeneratedFile {
   void finish();
 
  private:
-  GeneratedFile(hid_t file, std::string failure) : file_(file, failure), failure_(std::move(failure)) {}
+  GeneratedFile(hdf5::Handle file, std::string failure)
+      : file_(std::move(file)), failure_(std::move(failure)) {}
 
   hdf5::Handle file_;
   std::string failure_;
