@@ -125,6 +125,13 @@ def test_counts_apply_unasked_only_in_a_saved_table(tmp_path):
     assert compare(write_hdf5(tmp_path / "b.h5", **columns, more=[0, 0]))["items"] == 2
 
 
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_the_columns_of_a_saved_table_in_capitals(tmp_path, ending):
+    cells = pd.DataFrame({"Reference": [1, 1, 2], "Candidate": [1, 2, 2], "Count": [5, 3, 9]})
+    getattr(cells, f"to_{ending}")(tmp_path / f"table.{ending}", index=False)
+    assert compare(tmp_path / f"table.{ending}")["items"] == 17
+
+
 def test_saved_tables_add_up_but_do_not_mix_with_labels(tmp_path):
     for name in ["1.h5", "2.h5"]:
         write_hdf5(tmp_path / name, reference=[1], candidate=[2], count=[3])

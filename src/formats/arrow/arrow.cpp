@@ -15,7 +15,6 @@
 #include "formats/arrow/parquet_writer.hpp"
 #include "formats/files/partitions.hpp"
 #include "formats/names.hpp"
-#include "formats/saved_table.hpp"
 #include "ranks/gather.hpp"
 
 namespace clustcmp {
@@ -64,14 +63,7 @@ class ArrowStore final : public Store {
     return readable;
   }
 
-  /// pandas numbers the rows of a table that it saves, unless it is told not to.
-  bool is_saved_table() const override {
-    const auto is_here = [&](std::string_view name) {
-      return std::ranges::count(fields_, name, &Field::key) > 0;
-    };
-    return std::ranges::all_of(saved_columns, is_here) &&
-           std::ranges::count(fields_, false, &Field::is_index) == std::ssize(saved_columns);
-  }
+  bool is_saved_table() const override { return unreadable_.empty() && Store::is_saved_table(); }
 
   std::optional<Field> find(const std::string& name) const override {
     if (const auto exact = std::ranges::find(fields_, name, &Field::name); exact != fields_.end())
