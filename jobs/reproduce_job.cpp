@@ -5,6 +5,7 @@
 #include <map>
 #include <sstream>
 
+#include "core/base/add_once.hpp"
 #include "formats/files/output_file.hpp"
 #include "job.hpp"
 #include "papers/reproduce/classified_items.hpp"
@@ -30,7 +31,7 @@ std::vector<int> tables_of(const Arguments& arguments, Console& console) {
       if (word != "all" && word != std::to_string(table)) continue;
       known = true;
       if (arguments.has("data") || !needs_data(table)) {
-        if (std::ranges::count(tables, table) == 0) tables.push_back(table);
+        add_once(tables, table);
       } else if (word != "all") {
         throw UsageError(
             fmt::format("Table {} needs --data, the folder that scripts/prepare_uci.py writes", table));

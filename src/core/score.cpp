@@ -6,6 +6,7 @@
 #include "clustcmp/core/base/precise.hpp"
 #include "clustcmp/core/indices/registry.hpp"
 #include "clustcmp/core/pairing/registry.hpp"
+#include "core/base/add_once.hpp"
 
 namespace clustcmp {
 namespace {
@@ -17,10 +18,6 @@ constexpr std::uint64_t least_parallel_cells = 20'000;
 
 const PairingSpec<Count>& pairing_spec(std::string_view name, bool has_features) {
   return pairing_registry<>[find_pairing(name, has_features, "all, none, ")];
-}
-
-void add_once(Names& names, std::string_view name) {
-  if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
 }
 
 /// The registry's name of each one asked for, once.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/add_once.hpp"
 #include "core/indices/families.hpp"
 
 namespace clustcmp {
@@ -34,22 +35,16 @@ std::vector<Merit> merits_of(std::span<const Scores* const> candidates, std::str
   return merits;
 }
 
-void add_new_names(std::span<const std::string_view> more, std::vector<std::string>& names) {
-  for (const std::string_view name : more) {
-    if (std::ranges::count(names, name) == 0) names.emplace_back(name);
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> pickers(std::vector<std::string> asked) {
-  add_new_names(picking_indices, asked);
+  for (const std::string_view name : picking_indices) add_once(asked, name);
   return asked;
 }
 
 ScoreRequest with_sweep_indices(ScoreRequest request) {
-  add_new_names(chi_curves, request.indices);
-  add_new_names(picking_indices, request.indices);
+  for (const std::string_view name : chi_curves) add_once(request.indices, name);
+  request.indices = pickers(std::move(request.indices));
   return request;
 }
 
