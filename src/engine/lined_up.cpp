@@ -1,7 +1,7 @@
 #include "engine/lined_up.hpp"
 
+#include "columns/flag_column.hpp"
 #include "columns/flat_columns.hpp"
-#include "columns/mask_column.hpp"
 
 namespace clustcmp {
 namespace {
@@ -26,7 +26,7 @@ LinedUp::LinedUp(const Plan& plan, std::vector<StorePtr> stores, const Run& run)
       const ColumnPtr column =
           open(planned.column, planned.kind == extra::counts ? ReadAs::counts : ReadAs::labels);
       extras_[side_of(planned)][planned.kind].column =
-          planned.kind == extra::mask ? mask_column(column) : column;
+          planned.kind == extra::mask ? flag_column(column) : column;
     }
     for (const std::size_t side : {0, 1}) {
       if (plan.files)

@@ -6,9 +6,9 @@ from math import log
 
 import numpy as np
 import oracle
-import oracle_more
 import pandas as pd
 import pytest
+import questions_oracle
 from program import compare, failure, run, write_hdf5
 from questions import assert_indices, cells_of, read_table, related_labels
 
@@ -56,7 +56,7 @@ def test_estimates_agree_with_the_oracle(tmp_path, how, seed):
     ids, sampled = np.arange(len(reference)), reference % 3 > 0
     sample = write_run(tmp_path / "sample.csv", ids[sampled], reference[sampled])
     result = compare(sample, write_run(tmp_path / "run.csv", ids, candidate), "--reference-sample", how, ranks=seed + 1)
-    expected = oracle_more.estimates(
+    expected = questions_oracle.estimates(
         cells_of(reference[sampled], candidate[sampled]), Counter(candidate.tolist()), how == "by-size"
     )
     assert result["estimates"] == {name: pytest.approx(estimate) for name, estimate in expected.items()}
@@ -79,7 +79,7 @@ def test_the_table_of_clusters(tmp_path, seed, ending):
     labels = related_labels(np.random.default_rng(seed))
     path, out = write_hdf5(tmp_path / "a.h5", reference=labels[0], candidate=labels[1]), tmp_path / f"out.{ending}"
     indices = compare(path, "--clusters", out, "--locate", 3, ranks=seed + 1)["indices"]
-    table, changes = read_table(out), oracle_more.changes(cells_of(*labels))
+    table, changes = read_table(out), questions_oracle.changes(cells_of(*labels))
     assert table.vi.is_monotonic_decreasing and set(table.change) == {"same", "split", "merged", "mixed"}
     for side, (name, index) in enumerate([("reference", "vi_split"), ("candidate", "vi_merge")]):
         rows, own, other = table[table.side == name], labels[side], labels[1 - side]

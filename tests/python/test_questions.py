@@ -7,12 +7,12 @@ from collections import Counter
 import dask.array
 import h5py
 import numpy as np
-import oracle_more
 import pandas as pd
 import polars as pl
 import program
 import pyarrow as pa
 import pytest
+import questions_oracle
 import zarr
 from questions import assert_indices, assert_objects, cells_of, related_labels
 from results import figures
@@ -31,7 +31,7 @@ def test_changes_and_objects_agree_with_the_oracle(seed):
     assert_objects(result.objects, cells_of(*labels), thresholds.round(1))
     table = result.clusters().to_pandas()
     changes = tuple(dict(table[table.side == side].set_index("label").change) for side in ("reference", "candidate"))
-    assert changes == oracle_more.changes(cells_of(*labels))
+    assert changes == questions_oracle.changes(cells_of(*labels))
 
 
 @pytest.mark.parametrize("how", ["uniform", "by-size"])

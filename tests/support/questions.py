@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 import oracle
-import oracle_more
 import pandas as pd
 import pytest
+import questions_oracle
 
 
 def related_labels(rng, items=300, clusters=25):
@@ -29,7 +29,7 @@ def assert_indices(found, cells):
 
 
 def assert_objects(found, cells, thresholds, background=0):
-    assert found == [pytest.approx(oracle_more.objects(cells, iou, background)) for iou in thresholds]
+    assert found == [pytest.approx(questions_oracle.objects(cells, iou, background)) for iou in thresholds]
 
 
 def read_table(path):

@@ -1,4 +1,4 @@
-#include "columns/mask_column.hpp"
+#include "columns/flag_column.hpp"
 
 #include <cmath>
 
@@ -42,7 +42,7 @@ void mark(const Piece& piece, Buffer<std::int32_t>& marks) {
 
 }  // namespace
 
-ColumnPtr mask_column(ColumnPtr values) {
+ColumnPtr flag_column(ColumnPtr values) {
   return changed_column(std::move(values), LabelType::signed_integer,
                         [marks = Buffer<std::int32_t>()](ColumnReader& inner, const Box& box,
                                                          const ColumnReader::Visit& visit) mutable {

@@ -5,6 +5,6 @@
 namespace clustcmp {
 
 /// 0 where a value is 0, false or missing, and 1 elsewhere. Any other word is an error when it is read.
-[[nodiscard]] ColumnPtr mask_column(ColumnPtr values);
+[[nodiscard]] ColumnPtr flag_column(ColumnPtr values);
 
 }  // namespace clustcmp
