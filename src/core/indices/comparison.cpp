@@ -63,7 +63,7 @@ ClusterId Comparison::same_clusters() {
           !cells.columns.empty() ? cells.columns.front()
                                  : std::ranges::find_if(cells.narrow, std::identity()) - cells.narrow.begin();
       const Count count = !cells.columns.empty() ? cells.weights.front() : cells.narrow[column];
-      same += count == table_.row_sizes()[row] && count == table_.column_sizes()[column] ? 1 : 0;
+      same += std::max(table_.row_sizes()[row], table_.column_sizes()[column]) == count ? 1 : 0;
     }
     return same;
   });

@@ -15,6 +15,7 @@ class FreeColumns {
 
   [[nodiscard]] bool has(ClusterId column) const { return thresholds_[column] == 0; }
   void take(ClusterId column) { thresholds_[column] = max_narrow; }
+  [[gnu::always_inline]] void expect(ClusterId column) const { prefetch(thresholds_, column); }
 
   template <class Weight>
   [[nodiscard]] bool accepts(ClusterId /*row*/, ClusterId column, Weight /*weight*/) const {
@@ -36,6 +37,9 @@ class BidQueue {
   explicit BidQueue(Buffer<Bid<Weight>> first_bids) : sorted_(std::move(first_bids)) { sort_bids(sorted_); }
 
   [[nodiscard]] std::size_t size() const { return sorted_.size() - next_ + later_.size(); }
+  [[nodiscard]] std::span<const Bid<Weight>> first_bids_left() const {
+    return std::span(sorted_).subspan(next_);
+  }
   void push(const Bid<Weight>& bid) { later_.push(bid); }
 
   Bid<Weight> pop() {
@@ -78,6 +82,7 @@ Pairing<Weight> solve_greedy(const Matrix<Weight>& matrix, const Execution& exec
   Total<Weight> total = 0;
   for (ClusterId pairs = 0; queue.size() > 0 && pairs < matrix.columns();) {
     meter.set_done(matrix.rows() - queue.size());
+    preferences.expect(queue.first_bids_left());
     const auto [weight, row, column] = queue.pop();
     Choice<Weight> choice{weight, column};
     if (!free_columns.has(column)) choice = preferences.best(row, choice);

@@ -10,12 +10,24 @@
 
 namespace clustcmp {
 
+/// A row with its best cell, in the order of the cells.
+template <class Weight>
+struct Bid {
+  Weight weight;
+  ClusterId row;
+  ClusterId column;
+
+  [[nodiscard]] bool is_after(const Bid& other) const {
+    return weight != other.weight ? weight < other.weight : row > other.row;
+  }
+};
+
 /// Finds each row's earliest cell among those that the columns still accept. However often a row asks, its
 /// bytes are read about once per distinct value, and its listed cells a few dozen times.
 ///
-/// `Columns` never accepts a cell that it once refused. It has `accepts(row, column, weight)`, and
-/// `rate(row, bytes, first_column, ratings)`, which copies the accepted bytes, zeroes the others and returns
-/// the largest.
+/// `Columns` never accepts a cell that it once refused. It has `expect(column)`, which prefetches,
+/// `accepts(row, column, weight)`, and `rate(row, bytes, first_column, ratings)`, which copies the accepted
+/// bytes, zeroes the others and returns the largest.
 template <class Weight, class Columns>
 class Preferences {
  public:
@@ -34,6 +46,26 @@ class Preferences {
     const Choice<Weight> listed = best_listed(row, {{}, cells.columns, cells.weights});
     if (listed.column != no_cluster || cells.narrow.empty()) return listed;
     return best_byte(row, cells.narrow, 0, cells.narrow.size());
+  }
+
+  /// Fetches, in three stages, what the next few of `bids` will need if their columns refuse them.
+  [[gnu::always_inline]] void expect(std::span<const Bid<Weight>> bids) const {
+    constexpr std::size_t ahead = 8;
+    const MatrixArrays<Weight>& arrays = matrix_.arrays();
+    if (matrix_.columns() < cached_clusters || bids.size() <= 3 * ahead) return;
+    const auto is_refused = [&](const Bid<Weight>& bid) {
+      return !columns_.accepts(bid.row, bid.column, bid.weight);
+    };
+    prefetch(arrays.starts, bids[3 * ahead].row);
+    columns_.expect(bids[3 * ahead].column);
+    // A row that will not be read has the first row fetched in its place, which spares a branch.
+    const std::uint64_t start = arrays.starts[bids[2 * ahead].row * is_refused(bids[2 * ahead])];
+    prefetch(arrays.columns, start);
+    prefetch(arrays.weights, start);
+    if (!is_refused(bids[ahead])) return;
+    const std::span columns = matrix_.row(bids[ahead].row).columns;
+    for (const ClusterId column : columns.first(std::min(columns.size(), short_row_limit)))
+      columns_.expect(column);
   }
 
  private:
@@ -123,18 +155,6 @@ class Preferences {
   std::unordered_map<ClusterId, List> lists_;
   std::vector<std::uint8_t> ratings_;
   TopRatings<std::int64_t> top_;
-};
-
-/// A row with its best cell, in the order of the cells.
-template <class Weight>
-struct Bid {
-  Weight weight;
-  ClusterId row;
-  ClusterId column;
-
-  [[nodiscard]] bool is_after(const Bid& other) const {
-    return weight != other.weight ? weight < other.weight : row > other.row;
-  }
 };
 
 /// Sorts bids that are in row order.

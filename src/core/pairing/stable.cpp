@@ -89,8 +89,9 @@ class Proposals {
 
  private:
   void propose_all(Buffer<Bid<Weight>>& bids) {
-    for (const Bid<Weight>& bid : bids) {
-      propose(bid);
+    for (std::span rest(bids); !rest.empty(); rest = rest.subspan(1)) {
+      preferences_.expect(rest);
+      propose(rest.front());
       meter_.set_done(++entered_);
     }
     bids.clear();
