@@ -119,16 +119,17 @@ class Counter::State {
     flush(threads);
     workload_.repeats = repeats_;
     workload_.missed = missed_;
-    std::unique_ptr<Grid> wider = wider_grid(store_, grid_.get(), workload_, threads);
+    auto [wider, cells_lacking] = wider_grid(store_, grid_.get(), workload_, threads);
     const bool widened = wider != nullptr;
     if (widened) move_to(std::move(wider), threads);
 
-    // The next look comes when the misses since this one have cost about as much as it did.
+    // The next look comes when the misses since this one have cost about as much as it did, and could have
+    // made a grid pay.
     const std::uint64_t cost =
         store_.size() +
         (grid_ ? grid_->size() / cache_line + grid_->rows().size() + grid_->columns().size() : 0);
-    next_plan_ =
-        missed_ + std::max<std::uint64_t>(slice_entries, widened ? cost : std::max(cost, missed_.load()) / 2);
+    const std::uint64_t wait = widened ? cost : std::max(cost, missed_.load()) / 2;
+    next_plan_ = missed_ + std::max<std::uint64_t>({slice_entries, wait, cells_lacking});
   }
 
   void move_to(std::unique_ptr<Grid> wider, const Execution& threads) {

@@ -10,11 +10,11 @@ namespace clustcmp {
 namespace {
 
 constexpr ClusterId longest_range = max_clusters / 4;  // so that it fits an axis with room at both ends
+constexpr std::uint64_t bytes_per_cell = 48;           // in the store
 
 /// A grid may take the memory that its cells would take in the store. Up to a cap it may also be
 /// emptier, if clearing and scanning it costs less than hashing the entries.
 std::uint64_t affordable_bytes(std::uint64_t cells, Workload workload) {
-  constexpr std::uint64_t bytes_per_cell = 48;
   constexpr std::uint64_t bytes_per_entry = 10;
   constexpr std::uint64_t floor = std::uint64_t{1} << 15;
   constexpr std::uint64_t cap = std::uint64_t{160} << 20;
@@ -123,23 +123,30 @@ std::unique_ptr<Grid> first_grid(const Block& block, Workload workload, const Ex
   return std::make_unique<Grid>(Axis(rows), Axis(columns), execution);
 }
 
-std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Workload workload,
-                                 const Execution& execution) {
+Widening wider_grid(const CellStore& store, const Grid* current, Workload workload,
+                    const Execution& execution) {
   // Long runs are hashed once each, which costs less than filling, widening and scanning a grid.
   constexpr std::uint64_t repeats_per_miss = 4;
-  if (workload.repeats / repeats_per_miss > workload.missed) return nullptr;
+  if (workload.repeats / repeats_per_miss > workload.missed) return {};
   const GridUse use = current != nullptr ? current->use() : GridUse();
   const std::uint64_t affordable = affordable_bytes(use.cells + store.size(), workload);
   SideKeys rows(use.rows, store, &KeyedCell::reference);
   SideKeys columns(use.columns, store, &KeyedCell::candidate);
-  // For a sparse table this stops after a few thousand cells.
-  const bool fits = store.all_of([&](const KeyedCell& cell) {
+  // A sparse table outgrows the grid within a few thousand cells. A few times as many tell by how much.
+  constexpr std::uint64_t overrun = 4;
+  const auto needed = [&] { return rows.keys().size() * columns.keys().size(); };
+  std::uint64_t visited = 0;
+  std::uint64_t fitting = 0;
+  const bool has_all_keys = store.all_of([&](const KeyedCell& cell) {
     rows.insert(cell.reference);
     columns.insert(cell.candidate);
-    return rows.keys().size() * columns.keys().size() <= affordable &&
+    ++visited;
+    if (needed() <= affordable) fitting = visited;
+    return visited <= overrun * fitting &&
            std::max(rows.keys().size(), columns.keys().size()) <= max_clusters;
   });
-  if (!fits) return nullptr;
+  if (needed() > affordable) return {nullptr, (needed() - affordable) / bytes_per_cell};
+  if (!has_all_keys) return {};
 
   // If new keys keep coming they are likely to fill the gaps, as when threads read parts of a sorted file.
   const KeyRange row_range = range_of(rows.keys());
@@ -149,8 +156,8 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
       row_range.size() <= std::min<std::uint64_t>(affordable, longest_range) / column_range.size();
   Axis row_axis = whole_ranges ? Axis(row_range) : axis_for(rows.keys(), execution);
   Axis column_axis = whole_ranges ? Axis(column_range) : axis_for(columns.keys(), execution);
-  if (bytes_of(row_axis, column_axis) > affordable) return nullptr;
-  if (!is_settled(row_axis, workload) || !is_settled(column_axis, workload)) return nullptr;
+  if (bytes_of(row_axis, column_axis) > affordable) return {};
+  if (!is_settled(row_axis, workload) || !is_settled(column_axis, workload)) return {};
   if (current != nullptr) {
     Axis roomy_rows = with_room(row_axis, current->rows(), workload.widenings);
     Axis roomy_columns = with_room(column_axis, current->columns(), workload.widenings);
@@ -159,7 +166,7 @@ std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Wo
       column_axis = std::move(roomy_columns);
     }
   }
-  return std::make_unique<Grid>(std::move(row_axis), std::move(column_axis), execution);
+  return {std::make_unique<Grid>(std::move(row_axis), std::move(column_axis), execution)};
 }
 
 }  // namespace clustcmp

@@ -20,9 +20,13 @@ struct Workload {
 [[nodiscard]] std::unique_ptr<Grid> first_grid(const Block& block, Workload workload,
                                                const Execution& execution);
 
-/// An empty grid with places for all that `store` and `current` (which may be null) hold, or null if it
-/// would be too large for them.
-[[nodiscard]] std::unique_ptr<Grid> wider_grid(const CellStore& store, const Grid* current, Workload workload,
-                                               const Execution& execution);
+struct Widening {
+  std::unique_ptr<Grid> grid;       // empty, or null if none pays
+  std::uint64_t cells_lacking = 0;  // none will pay before the table has so many more
+};
+
+/// Looks for a grid with places for all that `store` and `current` (which may be null) hold.
+[[nodiscard]] Widening wider_grid(const CellStore& store, const Grid* current, Workload workload,
+                                  const Execution& execution);
 
 }  // namespace clustcmp
