@@ -7,11 +7,6 @@
 namespace clustcmp {
 namespace {
 
-Key key_of_numeral(WholeNumber number, LabelCoder& coder) {
-  if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
-  return coder.key_of(fmt::to_string(number));
-}
-
 /// For a coder of numbers.
 std::optional<Key> key_of_number(const Labels& labels, ClusterId cluster, WholeNumber offset) {
   const auto number = labels.is_text() ? parse_whole_number(labels.text(cluster)) : labels.number(cluster);
@@ -20,6 +15,11 @@ std::optional<Key> key_of_number(const Labels& labels, ClusterId cluster, WholeN
 }
 
 }  // namespace
+
+Key key_of_numeral(WholeNumber number, LabelCoder& coder) {
+  if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
+  return coder.key_of(fmt::to_string(number));
+}
 
 Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder) {
   Buffer<Key> keys(clusters.size());

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <numeric>
+#include "core/count/key_index.hpp"
 
 namespace clustcmp {
 
@@ -29,28 +28,39 @@ std::optional<ClusterId> find_second_name(const Renaming& renaming) {
 }
 
 Renaming for_spellings(const Renaming& of_numbers, const Labels& texts) {
-  std::map<WholeNumber, std::string_view> spellings;
-  for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
-    if (const auto value = parse_whole_number(texts.text(cluster)))
-      spellings.emplace(*value, texts.text(cluster));
-  }
+  struct Names {
+    std::string_view spelling;  // the first that was met
+    std::string_view target;    // empty unless the value is renamed
+  };
+  LabelCoder coder(LabelType::exact_text);
+  KeyIndex values;
+  Buffer<Names> names;
+  const auto names_of = [&](WholeNumber value) -> Names& {
+    const ClusterId place = values.insert(key_of_numeral(value, coder));
+    return place < names.size() ? names[place] : names.emplace_back();
+  };
+  const auto settle_spelling = [&](std::string_view text) {
+    const auto value = parse_whole_number(text);
+    if (!value) return text;
+    std::string_view& spelling = names_of(*value).spelling;
+    return spelling.empty() ? spelling = text : spelling;
+  };
+  for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) settle_spelling(texts.text(cluster));
+
   Renaming renaming{Labels::of_text(), Labels::of_text()};
-  std::map<WholeNumber, std::string_view> targets;
   for (ClusterId row = 0; row < of_numbers.from.size(); ++row) {
-    const std::string_view target = of_numbers.to.text(row);
-    const auto value = parse_whole_number(target);
-    const std::string_view spelled = value ? spellings.emplace(*value, target).first->second : target;
-    targets.emplace(of_numbers.from.number(row), spelled);
+    const std::string_view target = settle_spelling(of_numbers.to.text(row));
+    names_of(of_numbers.from.number(row)).target = target;
     renaming.from.append(of_numbers.from.name(row));
-    renaming.to.append(spelled);
+    renaming.to.append(target);
   }
   for (ClusterId cluster = 0; cluster < texts.named(); ++cluster) {
     const auto value = parse_whole_number(texts.text(cluster));
     if (!value) continue;
-    const bool is_renamed = targets.contains(*value);
-    if (!is_renamed && spellings[*value] == texts.text(cluster)) continue;
+    const auto [spelling, target] = names_of(*value);
+    if (target.empty() && spelling == texts.text(cluster)) continue;
     renaming.from.append(texts.text(cluster));
-    renaming.to.append(is_renamed ? targets[*value] : spellings[*value]);
+    renaming.to.append(target.empty() ? spelling : target);
   }
   return renaming;
 }

@@ -30,6 +30,9 @@ class LabelFinder {
   Buffer<ClusterId> clusters_;
 };
 
+/// The key that a coder of text gives a number's plainest spelling.
+[[nodiscard]] Key key_of_numeral(WholeNumber number, LabelCoder& coder);
+
 /// The keys that a coder of text gives some `clusters` of `labels`.
 [[nodiscard]] Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder);
 
