@@ -22,14 +22,8 @@ class SideLabels {
         coder_(coder),
         ignored_(reading.ignored_labels[side].begin(), reading.ignored_labels[side].end()) {}
 
-  void start(const LabelRun& run) {
-    run_ = run;
-    is_missing_.assign(size(run.keys), false);
-    for (const std::uint32_t place : run.missing) is_missing_[place] = true;
-  }
-
-  /// Goes to an item of a file. Returns false if its label is ignored.
-  bool go_to(std::size_t place, std::size_t file) {
+  /// Goes to some items of one file, among those of `run`.
+  void start(const LabelRun& run, Range items, std::size_t file) {
     if (!finder_ || file != file_) {
       const std::vector<ClusterId>& starts = reading_.group_starts[side_];
       finder_.emplace(labels(),
@@ -37,11 +31,22 @@ class SideLabels {
                       coder_);
       file_ = file;
     }
+    keys_ = std::visit([&](auto keys) -> Keys { return keys.subspan(items.begin, items.size()); }, run.keys);
+    missing_.assign(std::ranges::lower_bound(run.missing, items.begin),
+                    std::ranges::lower_bound(run.missing, items.end));
+    for (std::uint32_t& place : missing_) place -= items.begin;
+    finder_->find(keys_, missing_, clusters_);
+  }
+
+  [[nodiscard]] std::span<const ClusterId> clusters() const { return clusters_; }
+
+  /// Goes to one of those items. Returns false if its label is ignored.
+  bool go_to(std::uint32_t item) {
     name_.clear();
-    cluster_ = is_missing_[place] ? no_cluster : finder_->find(key_at(run_.keys, place));
-    if (is_missing_[place] || cluster_ != no_cluster) return true;
+    cluster_ = clusters_[item];
+    if (cluster_ != no_cluster || std::ranges::binary_search(missing_, item)) return true;
     // None of the items with this label was compared.
-    coder_.spell(key_at(run_.keys, place), name_);
+    coder_.spell(key_at(keys_, item), name_);
     if (ignored_.contains(name_)) return false;
     if (labels().is_text()) return true;
     number_ = parse_whole_number(name_);
@@ -66,8 +71,9 @@ class SideLabels {
   std::set<std::string> ignored_;
   std::optional<LabelFinder> finder_;
   std::size_t file_ = 0;
-  LabelRun run_;
-  std::vector<bool> is_missing_;
+  Keys keys_;
+  std::vector<std::uint32_t> missing_;
+  std::vector<ClusterId> clusters_;
   ClusterId cluster_ = no_cluster;
   std::string name_;
   std::optional<WholeNumber> number_;
@@ -143,14 +149,15 @@ class ItemLister {
         id_readers[part].read(block, ids[part]);
       }
       reader.read(flat_box(rows, block.begin, block.size()), [&](const ItemBlock& own) {
-        labels[0].start(own.reference);
-        labels[1].start(own.candidate(0));
+        const BySide<LabelRun> runs{own.reference, own.candidate(0)};
+        Range batch;
         for (std::uint32_t place = 0; place < block.size(); ++place) {
+          if (place == batch.end) batch = start_batch(own, runs, place, labels);
           const bool has_other = !others || (*others)[block.begin + place] != no_row;
           const bool is_masked = (has_other || !lacks_mask) && std::ranges::binary_search(own.masked, place);
-          const std::size_t file = reading_.has_local_labels() ? key_at(own.groups.value().keys, place) : 0;
-          if (!wanted(has_other) || is_masked || !labels[0].go_to(place, file) ||
-              !labels[1].go_to(place, file))
+          const std::size_t file = file_at(own, place);
+          if (!wanted(has_other) || is_masked || !labels[0].go_to(place - batch.begin) ||
+              !labels[1].go_to(place - batch.begin))
             continue;
           for (const TextList& part : ids) add_id(part.views()[place]);
           if (ids.empty()) sheet_.next().add_number(block.begin + place - first_row_of(file));
@@ -159,6 +166,30 @@ class ItemLister {
         }
       });
     });
+  }
+
+  [[nodiscard]] std::size_t file_at(const ItemBlock& block, std::size_t place) const {
+    return reading_.has_local_labels() ? key_at(block.groups.value().keys, place) : 0;
+  }
+
+  /// Looks up the next items of one file together, and fetches the labels that their rows will show.
+  Range start_batch(const ItemBlock& block, const BySide<LabelRun>& runs, std::size_t first,
+                    BySide<SideLabels>& labels) const {
+    constexpr std::size_t batch_items = 512;
+    const std::size_t file = file_at(block, first);
+    const std::size_t limit = std::min(first + batch_items, size(runs[0].keys));
+    Range batch{first, first};
+    while (batch.end < limit && file_at(block, batch.end) == file) ++batch.end;
+    for (const std::size_t side : {0, 1}) {
+      labels[side].start(runs[side], batch, file);
+      for (const ClusterId cluster : labels[side].clusters()) spelled_[side].prefetch(cluster);
+    }
+    for (const ClusterId column : labels[1].clusters()) {
+      if (column == no_cluster) continue;
+      spelled_[0].prefetch(new_labels_.paired[column]);
+      spelled_[0].prefetch(new_labels_.majority[column]);
+    }
+    return batch;
   }
 
   [[nodiscard]] std::uint64_t first_row_of(std::size_t file) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "clustcmp/core/base/buffer.hpp"
@@ -26,6 +27,17 @@ class KeyIndex {
 
   /// The key's number, or no_cluster.
   [[nodiscard]] ClusterId find(Key key) const { return slots_[slot_of(key)].number; }
+
+  /// The same for many, which then wait for the memory together.
+  [[nodiscard]] std::vector<ClusterId> find(std::span<const Key> keys) const {
+    constexpr std::size_t ahead = 16;
+    std::vector<ClusterId> numbers(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (i + ahead < keys.size()) __builtin_prefetch(&slots_[hash(keys[i + ahead]) >> shift_]);
+      numbers[i] = find(keys[i]);
+    }
+    return numbers;
+  }
 
   /// Returns the key's number.
   ClusterId insert(Key key) {

@@ -1,5 +1,7 @@
 #include "clustcmp/core/labels/csv_text.hpp"
 
+#include <algorithm>
+
 #include "clustcmp/core/labels/number_text.hpp"
 
 namespace clustcmp {
@@ -10,9 +12,12 @@ bool starts_with_any(std::string_view text, std::string_view characters) {
 }
 
 bool needs_quotes(std::string_view text) {
+  const auto is_syntax = [](char c) {
+    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
+  };
   // A bare NA or null would read back as a missing label.
-  return text.find_first_of(",;\t\"\r\n") != std::string_view::npos || starts_with_any(text, " #") ||
-         text.ends_with(' ') || MissingWords().among_words(text);
+  return std::ranges::any_of(text, is_syntax) || starts_with_any(text, " #") || text.ends_with(' ') ||
+         MissingWords().among_words(text);
 }
 
 }  // namespace
@@ -21,11 +26,15 @@ void append_csv_text(std::string& line, std::string_view text, bool always_mark)
   const bool quoted = needs_quotes(text);
   if (quoted) line += '"';
   if (always_mark || starts_with_any(text, "=+-@'\t\r")) line += '\'';
+  if (!quoted) {
+    line += text;
+    return;
+  }
   for (const char character : text) {
     if (character == '"') line += '"';
     line += character;
   }
-  if (quoted) line += '"';
+  line += '"';
 }
 
 void append_csv_label(std::string& line, const Labels& labels, ClusterId cluster) {

@@ -54,6 +54,12 @@ void LabelEncoder::encode(std::span<const std::string_view> texts, std::span<Key
   }
 }
 
+std::vector<std::string_view> LabelCoder::texts_while_encoding(std::span<const Key> keys) const {
+  std::vector<TextIndex::Number> numbers(keys.size());
+  std::ranges::transform(keys, numbers.begin(), [](Key key) { return -1 - key; });
+  return dictionary_->texts_while_inserting(numbers);
+}
+
 void LabelCoder::spell(Key key, std::string& text) const {
   if (is_text(type()) && key < 0) {
     text += text_while_encoding(key);

@@ -50,29 +50,51 @@ LabelFinder::LabelFinder(const Labels& labels, Range clusters, LabelCoder& coder
 LabelFinder::LabelFinder(LabelFinder&&) noexcept = default;
 LabelFinder::~LabelFinder() = default;
 
+Key LabelFinder::respelled(Key key, std::string_view text) const {
+  const std::optional<WholeNumber> number = parse_whole_number(text);
+  return number ? key_of_numeral(*number, coder_) : key;
+}
+
 ClusterId LabelFinder::find(Key key) const {
   ClusterId place = index_->find(key);
-  if (place == no_cluster && key < 0 && are_numbers_ && is_text(coder_.type())) {  // such as 3.0
-    if (const auto number = parse_whole_number(coder_.text_while_encoding(key)))
-      place = index_->find(key_of_numeral(*number, coder_));
-  }
+  if (place == no_cluster && may_be_respelled(key))
+    place = index_->find(respelled(key, coder_.text_while_encoding(key)));
   return place == no_cluster ? no_cluster : clusters_[place];
+}
+
+std::vector<ClusterId> LabelFinder::find_all(std::span<const Key> keys) const {
+  std::vector<ClusterId> found = index_->find(keys);
+  std::vector<std::size_t> lacking;
+  std::vector<Key> others;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (found[i] != no_cluster || !may_be_respelled(keys[i])) continue;
+    lacking.push_back(i);
+    others.push_back(keys[i]);
+  }
+  if (!others.empty()) {
+    const std::vector<std::string_view> texts = coder_.texts_while_encoding(others);
+    for (std::size_t i = 0; i < others.size(); ++i) others[i] = respelled(others[i], texts[i]);
+    for (std::size_t i = 0; const ClusterId place : index_->find(others)) found[lacking[i++]] = place;
+  }
+  for (ClusterId& place : found) place = place == no_cluster ? no_cluster : clusters_[place];
+  return found;
 }
 
 void LabelFinder::find(const Keys& keys, std::span<const std::uint32_t> missing,
                        std::vector<ClusterId>& clusters) const {
   clusters.assign(size(keys), 0);
   for (const std::uint32_t place : missing) clusters[place] = no_cluster;
-  const auto find_all = [&](auto values) {
-    std::optional<Key> last;
-    ClusterId found = no_cluster;
+  std::vector<Key> runs;  // of equal keys, which `clusters` number at first
+  const auto number_runs = [&](auto values) {
     for (std::size_t place = 0; place < values.size(); ++place) {
       if (clusters[place] == no_cluster) continue;
-      if (last != values[place]) found = find(last.emplace(values[place]));
-      clusters[place] = found;
+      if (runs.empty() || runs.back() != values[place]) runs.push_back(values[place]);
+      clusters[place] = static_cast<ClusterId>(runs.size() - 1);
     }
   };
-  std::visit(find_all, keys);
+  std::visit(number_runs, keys);
+  const std::vector<ClusterId> found = find_all(runs);
+  for (ClusterId& run : clusters) run = run == no_cluster ? no_cluster : found[run];
 }
 
 }  // namespace clustcmp

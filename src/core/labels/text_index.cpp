@@ -78,6 +78,13 @@ std::string_view TextIndex::text_while_inserting(Number number) {
   return text(number);
 }
 
+std::vector<std::string_view> TextIndex::texts_while_inserting(std::span<const Number> numbers) {
+  std::vector<std::string_view> texts(numbers.size());
+  const std::scoped_lock lock(adding_);
+  std::ranges::transform(numbers, texts.begin(), [this](Number number) { return text(number); });
+  return texts;
+}
+
 const char* TextIndex::entry(Address address) const {
   return segments_[address >> place_bits].data() + (address & place_mask) * unit_bytes;
 }

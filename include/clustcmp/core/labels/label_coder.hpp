@@ -79,6 +79,7 @@ class LabelCoder final : public LabelEncoder {
   [[nodiscard]] std::string_view text_while_encoding(Key key) const {
     return dictionary_->text_while_inserting(-1 - key);
   }
+  [[nodiscard]] std::vector<std::string_view> texts_while_encoding(std::span<const Key> keys) const;
   /// Appends the label that `key` stands for to `text`.
   void spell(Key key, std::string& text) const;
 

@@ -24,6 +24,13 @@ class LabelFinder {
   void find(const Keys& keys, std::span<const std::uint32_t> missing, std::vector<ClusterId>& clusters) const;
 
  private:
+  /// True if a key that the index lacks may spell one of its numbers in another way, such as 3.0.
+  [[nodiscard]] bool may_be_respelled(Key key) const {
+    return key < 0 && are_numbers_ && is_text(coder_.type());
+  }
+  [[nodiscard]] Key respelled(Key key, std::string_view text) const;
+  [[nodiscard]] std::vector<ClusterId> find_all(std::span<const Key> keys) const;
+
   LabelCoder& coder_;
   bool are_numbers_;
   std::unique_ptr<KeyIndex> index_;

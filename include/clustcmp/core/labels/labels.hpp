@@ -53,6 +53,11 @@ class Labels {
     const Key begin = cluster == 0 ? 0 : words_[cluster - 1];
     return {bytes_.data() + begin, static_cast<std::size_t>(words_[cluster] - begin)};
   }
+  /// Fetches a label into the cache, unless it is no_cluster. GCC would drop the call if it were not inlined.
+  [[gnu::always_inline]] void prefetch(ClusterId cluster) const {
+    if (cluster == no_cluster) return;
+    __builtin_prefetch(is_text_ ? static_cast<const void*>(text(cluster).data()) : &words_[cluster]);
+  }
   /// A label of either kind, as people read it. Empty for a cluster without a name.
   [[nodiscard]] std::string name(ClusterId cluster) const;
 

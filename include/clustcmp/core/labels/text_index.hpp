@@ -28,6 +28,8 @@ class TextIndex {
   [[nodiscard]] std::size_t size() const { return addresses_.size(); }
   [[nodiscard]] std::string_view text(Number number) const;
   [[nodiscard]] std::string_view text_while_inserting(Number number);
+  /// The same for many, which then wait for the memory together.
+  [[nodiscard]] std::vector<std::string_view> texts_while_inserting(std::span<const Number> numbers);
 
  private:
   /// The top bits of a text's hash above the address of its entry; 0 if empty.
