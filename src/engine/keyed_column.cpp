@@ -49,15 +49,14 @@ KeyedColumn::Reader KeyedColumn::reader(LabelEncoder& encoder) {
   return [this, &encoder, is_foreign, read = std::move(read), keys = Buffer<Key>()](const Box& box) mutable {
     const LabelRun run = read(box);
     std::visit([&](auto own) { keys.assign(own.begin(), own.end()); }, run.keys);
+    Buffer<Key> runs;  // of equal keys
+    std::ranges::unique_copy(keys, std::back_inserter(runs));
+    if (renamer_) renamer_->rename(runs);
+    if (is_foreign) runs = text_keys(coder_->spell(runs), {0, runs.size()}, encoder);
     std::optional<Key> before;
-    Key after = 0;
-    for (Key& key : keys) {
-      if (before != key) {
-        before = after = key;
-        if (renamer_) after = (*renamer_)(after);
-        if (is_foreign && after < 0) after = encoder.key_of(coder_->text_while_encoding(after));
-      }
-      key = after;
+    for (std::size_t begun = 0; Key & key : keys) {
+      begun += std::exchange(before, key) != key ? 1 : 0;
+      key = runs[begun - 1];
     }
     return LabelRun{std::span<const Key>(keys), run.missing};
   };

@@ -70,6 +70,8 @@ class CellSeeker {
     std::ranges::set_union(missing, block.masked, std::back_inserter(dropped));
     const std::span<const Count> counts = block.counts(dropped);
     const auto look = [&](auto reference, auto candidate, auto files) {
+      Buffer<std::uint32_t> places(reference.size());
+      std::size_t kept = 0;
       auto gap = dropped.begin();
       for (std::size_t place = 0, last = SIZE_MAX; place < reference.size(); ++place) {
         if (gap != dropped.end() && *gap == place) {
@@ -79,14 +81,17 @@ class CellSeeker {
         const bool repeats = last != SIZE_MAX && reference[place] == reference[last] &&
                              candidate[place] == candidate[last] && files[place] == files[last];
         if ((repeats && !block.is_joined) || (!counts.empty() && counts[place] == 0)) continue;
-        last = place;
-        const ClusterId row = find(0, reference[place]);
-        const ClusterId column = row == no_cluster ? no_cluster : find(1, candidate[place]);
-        if (column == no_cluster) continue;
-        const auto cell = rows_.find({by_file_ ? files[place] : 0, row, column});
+        places[kept++] = last = place;
+      }
+      places.resize(kept);
+      keep_known(0, reference, places);  // few are left, so finding them again below costs little
+      const std::vector<ClusterId> columns = keep_known(1, candidate, places);
+      const std::vector<ClusterId> rows = keep_known(0, reference, places);
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const auto cell = rows_.find({by_file_ ? files[places[i]] : 0, rows[i], columns[i]});
         if (cell == rows_.end()) continue;
         const std::scoped_lock lock(mutex_);
-        cell->second = std::min(cell->second, block.row(place));
+        cell->second = std::min(cell->second, block.row(places[i]));
       }
     };
     std::visit(look, block.reference.keys, labels.keys, by_file_ ? block.groups.value().keys : labels.keys);
@@ -102,8 +107,22 @@ class CellSeeker {
   using Cell = std::tuple<Key, ClusterId, ClusterId>;
   static constexpr ClusterId unnamed = no_cluster - 1;
 
-  [[nodiscard]] ClusterId find(std::size_t side, Key key) const {
-    return key == absent_ ? unnamed : finders_[side].find(key);
+  /// Keeps the `places` whose label on a side is that of some cell, and returns those cells.
+  template <class Value>
+  std::vector<ClusterId> keep_known(std::size_t side, std::span<const Value> labels,
+                                    Buffer<std::uint32_t>& places) const {
+    Buffer<Key> keys(places.size());
+    std::ranges::transform(places, keys.begin(), [&](std::uint32_t place) { return labels[place]; });
+    std::vector<ClusterId> cells = finders_[side].find(keys);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      places[kept] = places[i];
+      cells[kept] = keys[i] == absent_ ? unnamed : cells[i];
+      kept += cells[kept] != no_cluster ? 1 : 0;
+    }
+    places.resize(kept);
+    cells.resize(kept);
+    return cells;
   }
 
   BySide<LabelFinder> finders_;

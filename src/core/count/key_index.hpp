@@ -33,7 +33,8 @@ class KeyIndex {
     constexpr std::size_t ahead = 16;
     std::vector<ClusterId> numbers(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (i + ahead < keys.size()) __builtin_prefetch(&slots_[hash(keys[i + ahead]) >> shift_]);
+      if (slots_.size() >= cached_slots && i + ahead < keys.size())
+        __builtin_prefetch(&slots_[hash(keys[i + ahead]) >> shift_]);
       numbers[i] = find(keys[i]);
     }
     return numbers;

@@ -54,10 +54,23 @@ void LabelEncoder::encode(std::span<const std::string_view> texts, std::span<Key
   }
 }
 
-std::vector<std::string_view> LabelCoder::texts_while_encoding(std::span<const Key> keys) const {
-  std::vector<TextIndex::Number> numbers(keys.size());
-  std::ranges::transform(keys, numbers.begin(), [](Key key) { return -1 - key; });
-  return dictionary_->texts_while_inserting(numbers);
+Labels LabelCoder::spell(std::span<const Key> keys) const {
+  const auto is_stored = [&](Key key) { return is_text(type()) && key < 0; };
+  std::vector<TextIndex::Number> numbers;
+  for (const Key key : keys) {
+    if (is_stored(key)) numbers.push_back(-1 - key);
+  }
+  std::vector<std::string_view> stored;
+  if (!numbers.empty()) stored = dictionary_->texts_while_inserting(numbers);
+  Labels spelled = Labels::of_text();
+  for (std::size_t next = 0; const Key key : keys) {
+    if (is_stored(key)) {
+      spelled.append(stored[next++]);
+    } else {
+      spelled.append(fmt::to_string(key + offset()));
+    }
+  }
+  return spelled;
 }
 
 void LabelCoder::spell(Key key, std::string& text) const {

@@ -16,12 +16,12 @@ std::optional<Key> key_of_number(const Labels& labels, ClusterId cluster, WholeN
 
 }  // namespace
 
-Key key_of_numeral(WholeNumber number, LabelCoder& coder) {
+Key key_of_numeral(WholeNumber number, LabelEncoder& coder) {
   if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
   return coder.key_of(fmt::to_string(number));
 }
 
-Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelCoder& coder) {
+Buffer<Key> text_keys(const Labels& labels, Range clusters, LabelEncoder& coder) {
   Buffer<Key> keys(clusters.size());
   Buffer<std::string_view> texts;
   for (ClusterId cluster = clusters.begin; cluster < clusters.end; ++cluster) {
@@ -50,30 +50,20 @@ LabelFinder::LabelFinder(const Labels& labels, Range clusters, LabelCoder& coder
 LabelFinder::LabelFinder(LabelFinder&&) noexcept = default;
 LabelFinder::~LabelFinder() = default;
 
-Key LabelFinder::respelled(Key key, std::string_view text) const {
-  const std::optional<WholeNumber> number = parse_whole_number(text);
-  return number ? key_of_numeral(*number, coder_) : key;
-}
-
-ClusterId LabelFinder::find(Key key) const {
-  ClusterId place = index_->find(key);
-  if (place == no_cluster && may_be_respelled(key))
-    place = index_->find(respelled(key, coder_.text_while_encoding(key)));
-  return place == no_cluster ? no_cluster : clusters_[place];
-}
-
-std::vector<ClusterId> LabelFinder::find_all(std::span<const Key> keys) const {
+std::vector<ClusterId> LabelFinder::find(std::span<const Key> keys) const {
   std::vector<ClusterId> found = index_->find(keys);
-  std::vector<std::size_t> lacking;
-  std::vector<Key> others;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (found[i] != no_cluster || !may_be_respelled(keys[i])) continue;
-    lacking.push_back(i);
-    others.push_back(keys[i]);
-  }
-  if (!others.empty()) {
-    const std::vector<std::string_view> texts = coder_.texts_while_encoding(others);
-    for (std::size_t i = 0; i < others.size(); ++i) others[i] = respelled(others[i], texts[i]);
+  if (are_numbers_ && is_text(coder_.type())) {  // a text such as 3.0 may be one of them
+    std::vector<std::size_t> lacking;
+    std::vector<Key> others;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (found[i] != no_cluster || keys[i] >= 0) continue;
+      lacking.push_back(i);
+      others.push_back(keys[i]);
+    }
+    const Labels texts = coder_.spell(others);
+    for (ClusterId i = 0; i < texts.size(); ++i) {
+      if (const auto number = parse_whole_number(texts.text(i))) others[i] = key_of_numeral(*number, coder_);
+    }
     for (std::size_t i = 0; const ClusterId place : index_->find(others)) found[lacking[i++]] = place;
   }
   for (ClusterId& place : found) place = place == no_cluster ? no_cluster : clusters_[place];
@@ -93,7 +83,7 @@ void LabelFinder::find(const Keys& keys, std::span<const std::uint32_t> missing,
     }
   };
   std::visit(number_runs, keys);
-  const std::vector<ClusterId> found = find_all(runs);
+  const std::vector<ClusterId> found = find(runs);
   for (ClusterId& run : clusters) run = run == no_cluster ? no_cluster : found[run];
 }
 

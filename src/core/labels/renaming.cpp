@@ -1,27 +1,32 @@
 #include "clustcmp/core/labels/renaming.hpp"
 
-#include <fmt/format.h>
-
 #include "core/count/key_index.hpp"
 
 namespace clustcmp {
 
-Key KeyRenamer::operator()(Key key) const {
-  if (const ClusterId row = finder_.find(key); row != no_cluster) return targets_[row];
-  std::string name;
-  before_.spell(key, name);
-  if (const auto number = is_by_value_ ? parse_whole_number(name) : std::nullopt)
-    name = fmt::to_string(*number);
-  return after_.key_of(name);
+void KeyRenamer::rename(std::span<Key> keys) const {
+  const std::vector<ClusterId> rows = finder_.find(keys);
+  std::vector<Key> unlisted;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (rows[i] == no_cluster) unlisted.push_back(keys[i]);
+  }
+  const Labels names = before_.spell(unlisted);
+  Buffer<Key> kept = text_keys(names, {0, names.size()}, after_);
+  for (ClusterId i = 0; is_by_value_ && i < names.size(); ++i) {
+    const auto number = kept[i] < 0 ? parse_whole_number(names.text(i)) : std::nullopt;
+    if (number) kept[i] = key_of_numeral(*number, after_);
+  }
+  for (std::size_t i = 0, next = 0; i < keys.size(); ++i)
+    keys[i] = rows[i] != no_cluster ? targets_[rows[i]] : kept[next++];
 }
 
 std::optional<ClusterId> find_second_name(const Renaming& renaming) {
   LabelCoder coder(LabelType::exact_text);
   const Range rows{0, renaming.from.size()};
   const LabelFinder finder(renaming.from, coder);
-  const Buffer<Key> from = text_keys(renaming.from, rows, coder);
+  const std::vector<ClusterId> firsts = finder.find(text_keys(renaming.from, rows, coder));
   for (ClusterId row = 0; row < rows.end; ++row) {
-    const ClusterId first = finder.find(from[row]);
+    const ClusterId first = firsts[row];
     if (first != row && renaming.to.name(first) != renaming.to.name(row)) return row;
   }
   return std::nullopt;
@@ -71,10 +76,10 @@ RenamedLabels rename(const Labels& labels, const Renaming& renaming, const Execu
   const Buffer<Key> targets = text_keys(renaming.to, {0, renaming.to.size()}, coder);
   Buffer<Key> keys = text_keys(labels, {0, labels.named()}, coder);
   ClusterId renamed = 0;
-  for (Key& key : keys) {
-    const ClusterId row = finder.find(key);
-    if (row == no_cluster) continue;
-    key = targets[row];
+  const std::vector<ClusterId> rows = finder.find(keys);
+  for (std::size_t cluster = 0; cluster < keys.size(); ++cluster) {
+    if (rows[cluster] == no_cluster) continue;
+    keys[cluster] = targets[rows[cluster]];
     ++renamed;
   }
   const bool by_value = !labels.is_text() && (!renaming.to.is_text() || renamed == 0);

@@ -79,9 +79,10 @@ class LabelCoder final : public LabelEncoder {
   [[nodiscard]] std::string_view text_while_encoding(Key key) const {
     return dictionary_->text_while_inserting(-1 - key);
   }
-  [[nodiscard]] std::vector<std::string_view> texts_while_encoding(std::span<const Key> keys) const;
   /// Appends the label that `key` stands for to `text`.
   void spell(Key key, std::string& text) const;
+  /// Those of many keys, as text. It waits for the other threads only once.
+  [[nodiscard]] Labels spell(std::span<const Key> keys) const;
 
   /// True if each key stands for a whole number (3, 3.0, 3e0) or is `missing`.
   [[nodiscard]] bool all_whole_numbers(std::span<const Key> keys, const MissingWords& missing = {}) const;

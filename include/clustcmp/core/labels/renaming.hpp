@@ -21,7 +21,7 @@ class KeyRenamer {
         before_(before),
         after_(after) {}
 
-  [[nodiscard]] Key operator()(Key key) const;
+  void rename(std::span<Key> keys) const;
 
  private:
   LabelFinder finder_;
