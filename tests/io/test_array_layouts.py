@@ -44,6 +44,20 @@ def test_any_mix_of_layouts(tmp_path, seed):
 
 
 @pytest.mark.unsanitized
+def test_crossing_chunks_that_are_too_many_to_hold(tmp_path):
+    """Together they span the volume, whose 69M voxels must therefore be cut through some of them."""
+    z, y, x = (axis.astype("u2") for axis in np.ogrid[:421, :409, :401])
+    reference, candidate = ((z + 2 * y + 3 * x) // 300).astype("u1"), ((3 * z + y + x) // 400).astype("u1")
+    sources = [
+        write_dataset(tmp_path / f"{name}.h5", labels, chunks=chunks, compression=1)
+        for name, labels, chunks in (("a", reference, (421, 409, 1)), ("b", candidate, (1, 409, 401)))
+    ]
+    counts = sum(np.bincount(layer.ravel(), minlength=100) for layer in 10 * reference + candidate)
+    for ranks in None, 3:
+        assert counted(*sources, ranks=ranks) == {divmod(cell, 10): n for cell, n in enumerate(counts) if n}
+
+
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("fortran", [False, True])
 def test_a_wide_volume_takes_little_memory(tmp_path, fortran):
     """A layer of its chunks is 512 MB, twice what the process may allocate."""

@@ -113,6 +113,22 @@ def test_the_table_of_items(tmp_path, ranks, ending):
     assert (table.paired == table.reference).sum() == oracle.heaviest(cells_of(reference, candidate))
 
 
+@pytest.mark.parametrize("spelling", ["{}", "{:04}", "{}.0", "c{}"])
+def test_thousands_of_items_with_gaps_under_a_partial_map(tmp_path, spelling):
+    rng = np.random.default_rng(6)
+    labels = np.repeat(rng.integers(300, size=(1500, 2)), rng.integers(1, 4, 1500), axis=0)
+    items = pd.DataFrame(labels, columns=["reference", "candidate"]).map(spelling.format)
+    items = items.mask(rng.random(labels.shape) < 0.05, "")
+    new_names = {spelling.format(label): spelling.format(label // 3) for label in range(0, 300, 2)}
+    items.to_csv(tmp_path / "a.csv", index_label="id")
+    pd.Series(new_names, name="to").to_csv(tmp_path / "map.csv", index_label="from")
+    run("compare", "a.csv", "--map-candidate", "map.csv", "--items", "items.csv", cwd=tmp_path)
+    items["candidate"] = items.candidate.replace(new_names)
+    listed = pd.read_csv(tmp_path / "items.csv", dtype=str, keep_default_na=False)
+    for side in items:
+        assert listed[side].tolist() == items[side].str.removesuffix(".0").tolist()
+
+
 def test_bits(tmp_path):
     labels = related_labels(np.random.default_rng(5))
     path = write_hdf5(tmp_path / "a.h5", reference=labels[0], candidate=labels[1])
