@@ -65,13 +65,16 @@ const Format& saving_format(const fs::path& path) {
 
 }  // namespace
 
-bool Store::is_saved_table() const {
+bool are_saved_columns(std::span<const Field> fields) {
   std::vector<std::string> names;
-  for (const Field& field : fields()) {
-    if (!field.is_index) names.push_back(field.name);
+  for (const Field& field : fields) {
+    const bool is_saved = std::ranges::any_of(saved_columns, std::bind_front(same_name, field.name));
+    if (is_saved || !field.is_index) names.push_back(field.name);
   }
   return std::ranges::is_permutation(names, saved_columns, same_name);
 }
+
+bool Store::is_saved_table() const { return are_saved_columns(fields()); }
 
 void check_table_name(const fs::path& path) { std::ignore = saving_format(path); }
 

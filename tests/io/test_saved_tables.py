@@ -132,6 +132,13 @@ def test_the_columns_of_a_saved_table_in_capitals(tmp_path, ending):
     assert compare(tmp_path / f"table.{ending}")["items"] == 17
 
 
+@pytest.mark.parametrize("index", [["reference", "candidate"], "reference", "count", pd.interval_range(0, 3)])
+def test_a_saved_table_with_an_index_from_pandas(tmp_path, index):
+    cells = pd.DataFrame({"reference": [1, 1, 2], "candidate": [1, 2, 2], "count": [5, 3, 9]})
+    cells.set_index(index).to_parquet(tmp_path / "table.parquet")
+    assert counted(tmp_path / "table.parquet") == {(1, 1): 5, (1, 2): 3, (2, 2): 9}
+
+
 def test_saved_tables_add_up_but_do_not_mix_with_labels(tmp_path):
     for name in ["1.h5", "2.h5"]:
         write_hdf5(tmp_path / name, reference=[1], candidate=[2], count=[3])

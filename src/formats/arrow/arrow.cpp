@@ -15,6 +15,7 @@
 #include "formats/arrow/parquet_writer.hpp"
 #include "formats/files/partitions.hpp"
 #include "formats/names.hpp"
+#include "formats/saved_table.hpp"
 #include "ranks/gather.hpp"
 
 namespace clustcmp {
@@ -63,7 +64,7 @@ class ArrowStore final : public Store {
     return readable;
   }
 
-  bool is_saved_table() const override { return unreadable_.empty() && Store::is_saved_table(); }
+  bool is_saved_table() const override { return are_saved_columns(fields_); }
 
   std::optional<Field> find(const std::string& name) const override {
     if (const auto exact = std::ranges::find(fields_, name, &Field::name); exact != fields_.end())
