@@ -46,18 +46,15 @@ KeyedColumn::Reader KeyedColumn::reader(LabelEncoder& encoder) {
   Reader read = rows_ ? held_reader() : stored_reader(*stored_coder_);
   const bool is_foreign = &encoder != coder_.get() && is_text(coder_->type());
   if (!renamer_ && !is_foreign) return read;
-  return [this, &encoder, is_foreign, read = std::move(read), keys = Buffer<Key>()](const Box& box) mutable {
+  return [this, &encoder, is_foreign, read = std::move(read), keys = Buffer<Key>(),
+          run_of_item = std::vector<ClusterId>()](const Box& box) mutable {
     const LabelRun run = read(box);
-    std::visit([&](auto own) { keys.assign(own.begin(), own.end()); }, run.keys);
-    Buffer<Key> runs;  // of equal keys
-    std::ranges::unique_copy(keys, std::back_inserter(runs));
+    Buffer<Key> runs = keys_of_runs(run.keys, run.missing, run_of_item);
     if (renamer_) renamer_->rename(runs);
     if (is_foreign) runs = text_keys(coder_->spell(runs), {0, runs.size()}, encoder);
-    std::optional<Key> before;
-    for (std::size_t begun = 0; Key & key : keys) {
-      begun += std::exchange(before, key) != key ? 1 : 0;
-      key = runs[begun - 1];
-    }
+    keys.resize(run_of_item.size());
+    std::ranges::transform(run_of_item, keys.begin(),
+                           [&](ClusterId own) { return own == no_cluster ? 0 : runs[own]; });
     return LabelRun{std::span<const Key>(keys), run.missing};
   };
 }

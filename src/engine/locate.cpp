@@ -84,9 +84,10 @@ class CellSeeker {
         places[kept++] = last = place;
       }
       places.resize(kept);
-      keep_known(0, reference, places);  // few are left, so finding them again below costs little
-      const std::vector<ClusterId> columns = keep_known(1, candidate, places);
-      const std::vector<ClusterId> rows = keep_known(0, reference, places);
+      keep_known(0, reference, places);
+      keep_known(1, candidate, places);
+      const std::vector<ClusterId> rows = find(0, reference, places);
+      const std::vector<ClusterId> columns = find(1, candidate, places);
       for (std::size_t i = 0; i < places.size(); ++i) {
         const auto cell = rows_.find({by_file_ ? files[places[i]] : 0, rows[i], columns[i]});
         if (cell == rows_.end()) continue;
@@ -107,22 +108,24 @@ class CellSeeker {
   using Cell = std::tuple<Key, ClusterId, ClusterId>;
   static constexpr ClusterId unnamed = no_cluster - 1;
 
-  /// Keeps the `places` whose label on a side is that of some cell, and returns those cells.
-  template <class Value>
-  std::vector<ClusterId> keep_known(std::size_t side, std::span<const Value> labels,
-                                    Buffer<std::uint32_t>& places) const {
+  /// The first cell that has the label at each of `places` on a side, or no_cluster.
+  [[nodiscard]] std::vector<ClusterId> find(std::size_t side, const auto& labels,
+                                            std::span<const std::uint32_t> places) const {
     Buffer<Key> keys(places.size());
     std::ranges::transform(places, keys.begin(), [&](std::uint32_t place) { return labels[place]; });
     std::vector<ClusterId> cells = finders_[side].find(keys);
+    for (std::size_t i = 0; i < keys.size(); ++i) cells[i] = keys[i] == absent_ ? unnamed : cells[i];
+    return cells;
+  }
+
+  void keep_known(std::size_t side, const auto& labels, Buffer<std::uint32_t>& places) const {
+    const std::vector<ClusterId> cells = find(side, labels, places);
     std::size_t kept = 0;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
       places[kept] = places[i];
-      cells[kept] = keys[i] == absent_ ? unnamed : cells[i];
-      kept += cells[kept] != no_cluster ? 1 : 0;
+      kept += cells[i] != no_cluster ? 1 : 0;
     }
     places.resize(kept);
-    cells.resize(kept);
-    return cells;
   }
 
   BySide<LabelFinder> finders_;

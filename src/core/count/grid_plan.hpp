@@ -22,7 +22,7 @@ struct Workload {
 
 struct Widening {
   std::unique_ptr<Grid> grid;       // empty, or null if none pays
-  std::uint64_t cells_lacking = 0;  // none will pay before the table has so many more
+  std::uint64_t cells_lacking = 0;  // about how many more the table needs before one does
 };
 
 /// Looks for a grid with places for all that `store` and `current` (which may be null) hold.

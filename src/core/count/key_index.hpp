@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "clustcmp/core/base/buffer.hpp"
 #include "clustcmp/core/base/types.hpp"

@@ -55,26 +55,27 @@ void LabelEncoder::encode(std::span<const std::string_view> texts, std::span<Key
 }
 
 Labels LabelCoder::spell(std::span<const Key> keys) const {
-  const auto is_stored = [&](Key key) { return is_text(type()) && key < 0; };
   std::vector<TextIndex::Number> numbers;
   for (const Key key : keys) {
-    if (is_stored(key)) numbers.push_back(-1 - key);
+    if (is_in_dictionary(key)) numbers.push_back(-1 - key);
   }
   std::vector<std::string_view> stored;
   if (!numbers.empty()) stored = dictionary_->texts_while_inserting(numbers);
   Labels spelled = Labels::of_text();
   for (std::size_t next = 0; const Key key : keys) {
-    if (is_stored(key)) {
+    if (is_in_dictionary(key)) {
       spelled.append(stored[next++]);
     } else {
-      spelled.append(fmt::to_string(key + offset()));
+      std::string digits;
+      spell(key, digits);
+      spelled.append(digits);
     }
   }
   return spelled;
 }
 
 void LabelCoder::spell(Key key, std::string& text) const {
-  if (is_text(type()) && key < 0) {
+  if (is_in_dictionary(key)) {
     text += text_while_encoding(key);
     return;
   }

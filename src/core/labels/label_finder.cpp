@@ -16,6 +16,22 @@ std::optional<Key> key_of_number(const Labels& labels, ClusterId cluster, WholeN
 
 }  // namespace
 
+Buffer<Key> keys_of_runs(const Keys& keys, std::span<const std::uint32_t> missing,
+                         std::vector<ClusterId>& run_of_item) {
+  run_of_item.assign(size(keys), 0);
+  for (const std::uint32_t place : missing) run_of_item[place] = no_cluster;
+  Buffer<Key> runs;
+  const auto number_runs = [&](auto values) {
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      if (run_of_item[place] == no_cluster) continue;
+      if (runs.empty() || runs.back() != values[place]) runs.push_back(values[place]);
+      run_of_item[place] = static_cast<ClusterId>(runs.size() - 1);
+    }
+  };
+  std::visit(number_runs, keys);
+  return runs;
+}
+
 Key key_of_numeral(WholeNumber number, LabelEncoder& coder) {
   if (number >= 0 && number < plain_limit) return static_cast<Key>(number);
   return coder.key_of(fmt::to_string(number));
@@ -72,18 +88,7 @@ std::vector<ClusterId> LabelFinder::find(std::span<const Key> keys) const {
 
 void LabelFinder::find(const Keys& keys, std::span<const std::uint32_t> missing,
                        std::vector<ClusterId>& clusters) const {
-  clusters.assign(size(keys), 0);
-  for (const std::uint32_t place : missing) clusters[place] = no_cluster;
-  std::vector<Key> runs;  // of equal keys, which `clusters` number at first
-  const auto number_runs = [&](auto values) {
-    for (std::size_t place = 0; place < values.size(); ++place) {
-      if (clusters[place] == no_cluster) continue;
-      if (runs.empty() || runs.back() != values[place]) runs.push_back(values[place]);
-      clusters[place] = static_cast<ClusterId>(runs.size() - 1);
-    }
-  };
-  std::visit(number_runs, keys);
-  const std::vector<ClusterId> found = find(runs);
+  const std::vector<ClusterId> found = find(keys_of_runs(keys, missing, clusters));
   for (ClusterId& run : clusters) run = run == no_cluster ? no_cluster : found[run];
 }
 

@@ -81,7 +81,7 @@ class LabelCoder final : public LabelEncoder {
   }
   /// Appends the label that `key` stands for to `text`.
   void spell(Key key, std::string& text) const;
-  /// Those of many keys, as text. It waits for the other threads only once.
+  /// The labels that `keys` stand for, as text. It waits for the other threads only once.
   [[nodiscard]] Labels spell(std::span<const Key> keys) const;
 
   /// True if each key stands for a whole number (3, 3.0, 3e0) or is `missing`.
@@ -96,6 +96,7 @@ class LabelCoder final : public LabelEncoder {
   void number(std::span<const std::string_view> texts, std::span<TextIndex::Number> numbers) override {
     dictionary_->insert(texts, numbers);
   }
+  [[nodiscard]] bool is_in_dictionary(Key key) const { return is_text(type()) && key < 0; }
   [[nodiscard]] std::string_view text_of(Key key) const { return dictionary_->text(-1 - key); }
   [[nodiscard]] DecodedKeys decode_by_value(std::span<const Key> keys) const;
   [[nodiscard]] DecodedKeys decode_as_bytes(std::span<const Key> keys, const Execution& execution) const;

@@ -30,6 +30,10 @@ class LabelFinder {
   Buffer<ClusterId> clusters_;
 };
 
+/// Returns the key of each run of equal ones, and sets each item's run. A `missing` item's is no_cluster.
+[[nodiscard]] Buffer<Key> keys_of_runs(const Keys& keys, std::span<const std::uint32_t> missing,
+                                       std::vector<ClusterId>& run_of_item);
+
 /// The key that a coder of text gives a number's plainest spelling.
 [[nodiscard]] Key key_of_numeral(WholeNumber number, LabelEncoder& coder);
 
