@@ -15,11 +15,21 @@ function(clustcmp_add_tests layer)
 endfunction()
 
 clustcmp_add_tests(core GTest::gtest_main)
-add_test(NAME core COMMAND core_tests)
+set(core_shards 6)  # so that ctest can run them side by side
+foreach(shard RANGE 1 ${core_shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME core.${shard} COMMAND core_tests)
+  set_tests_properties(core.${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=${core_shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
 
 if(NOT CLUSTCMP_PROGRAM)
   return()
 endif()
+
+# The C++ tests spend little time in these layers, which are slow to optimise under a sanitizer.
+foreach(layer columns formats plan engine)
+  target_compile_options(clustcmp_${layer} PRIVATE $<$<CONFIG:CppTests>:-O0>)
+endforeach()
 
 if(CLUSTCMP_MPI)
   clustcmp_add_tests(mpi GTest::gtest)
